@@ -1,0 +1,41 @@
+package io.lakeferry.benchmark;
+
+import io.lakeferry.fixture.Checkout;
+import io.lakeferry.fixture.Postgres;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Runs the named workloads, or all, and prints the medians. */
+public final class Benchmark {
+    private static final List<String> WORKLOADS = List.of("warm", "tables", "cold", "tiny", "scale");
+
+    private Benchmark() {}
+
+    public static void main(String[] arguments) throws Exception {
+        List<String> chosen = arguments.length == 0 ? WORKLOADS : List.of(arguments);
+        if (!WORKLOADS.containsAll(chosen)) {
+            System.err.println("The workloads are " + String.join(", ", WORKLOADS) + ".");
+            System.exit(2);
+        }
+        Path directory = Files.createTempDirectory(Checkout.HOME.resolve("benchmark/target"), "run-");
+        int exitCode = 0;
+        try {
+            Workloads workloads = new Workloads(new SampleData(Postgres.newDatabase()), directory);
+            for (String workload : chosen) {
+                switch (workload) {
+                    case "warm" -> workloads.warm();
+                    case "tables" -> workloads.manyTables();
+                    case "cold" -> workloads.cold();
+                    case "tiny" -> workloads.tiny();
+                    default -> workloads.scale();
+                }
+            }
+            Workloads.remove(directory);
+        } catch (Exception e) {
+            e.printStackTrace(System.err);
+            exitCode = 1;
+        }
+        System.exit(exitCode);
+    }
+}

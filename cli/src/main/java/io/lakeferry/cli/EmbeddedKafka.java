@@ -1,0 +1,104 @@
+package io.lakeferry.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lakeferry.core.error.ErrorCode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.UUID;
+import kafka.server.KafkaConfig;
+import kafka.server.KafkaRaftServer;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.metadata.storage.Formatter;
+import org.apache.kafka.server.common.MetadataVersion;
+import org.jspecify.annotations.Nullable;
+
+/** A real single-node Kafka on free loopback ports. A random password keeps other users of the machine from the rows. */
+public final class EmbeddedKafka implements AutoCloseable {
+    private static final String HOST = "127.0.0.1";
+    private static final InetAddress LOOPBACK = new InetSocketAddress(HOST, 0).getAddress();
+    private static final String LOGIN =
+            "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"lakeferry\" password=\"%s\"";
+
+    private final Path directory;
+    private final String password = UUID.randomUUID().toString();
+    private final int brokerPort;
+    private final int controllerPort;
+    private @Nullable KafkaRaftServer server;
+
+    public EmbeddedKafka(Path directory) {
+        this.directory = directory.resolve("kafka");
+        try (ServerSocket broker = new ServerSocket(0, 1, LOOPBACK);
+                ServerSocket controller = new ServerSocket(0, 1, LOOPBACK)) {
+            this.brokerPort = broker.getLocalPort();
+            this.controllerPort = controller.getLocalPort();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public Map<String, String> clientSettings() {
+        return Map.of(
+                "bootstrap.servers",
+                HOST + ":" + brokerPort,
+                "security.protocol",
+                "SASL_PLAINTEXT",
+                "sasl.mechanism",
+                "PLAIN",
+                "sasl.jaas.config",
+                LOGIN.formatted(password) + ";");
+    }
+
+    public void start() {
+        try {
+            new Formatter()
+                    .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
+                    .setNodeId(1)
+                    .setClusterId(Uuid.randomUuid().toString())
+                    .setDirectories(List.of(directory.toString()))
+                    .setMetadataLogDirectory(directory.toString())
+                    .setControllerListenerName("CONTROLLER")
+                    .setReleaseVersion(MetadataVersion.LATEST_PRODUCTION)
+                    .run();
+            server = new KafkaRaftServer(new KafkaConfig(brokerSettings(), false), Time.SYSTEM);
+            server.startup();
+        } catch (Exception e) {
+            throw ErrorCode.TRANSPORT_FAILED.exception(
+                    "embedded Kafka did not start in " + directory + ": " + e.getMessage(),
+                    "Try again, or name another folder with --data-dir.");
+        }
+    }
+
+    private Properties brokerSettings() throws IOException {
+        Properties settings = new Properties();
+        try (InputStream fixed = EmbeddedKafka.class.getResourceAsStream("/embedded-kafka.properties")) {
+            settings.load(fixed);
+        }
+        String login = LOGIN.formatted(password) + " user_lakeferry=\"" + password + "\";";
+        settings.put(
+                "listeners", "BROKER://" + HOST + ":" + brokerPort + ",CONTROLLER://" + HOST + ":" + controllerPort);
+        settings.put("controller.quorum.voters", "1@" + HOST + ":" + controllerPort);
+        settings.put("listener.name.broker.plain.sasl.jaas.config", login);
+        settings.put("listener.name.controller.plain.sasl.jaas.config", login);
+        settings.put("log.dirs", List.of(directory.toString()));
+        return settings;
+    }
+
+    @Override
+    public void close() {
+        if (server != null) {
+            server.shutdown();
+        }
+    }
+}

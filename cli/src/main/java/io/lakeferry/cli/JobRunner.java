@@ -1,0 +1,88 @@
+package io.lakeferry.cli;
+
+import io.lakeferry.core.Json;
+import io.lakeferry.core.error.ErrorCode;
+import io.lakeferry.core.event.RunReport;
+import io.lakeferry.core.job.Job;
+import io.lakeferry.core.job.JobFile;
+import java.nio.file.Path;
+import java.time.Duration;
+import picocli.CommandLine.Option;
+
+/** Runs one job on the services in this process, and shows how it goes. */
+final class JobRunner {
+    private static final Duration REFRESH = Duration.ofMillis(200);
+    private static final Duration START_PATIENCE = Duration.ofMinutes(1);
+    private static final Duration CANCEL_PATIENCE = Duration.ofSeconds(20);
+
+    @Option(names = "--json", description = "Print only the run, as JSON, to standard output.")
+    boolean json;
+
+    @Option(
+            names = "--data-dir",
+            paramLabel = "FOLDER",
+            description = "Where embedded Kafka keeps its files during the run.")
+    Path dataDirectory = Path.of(System.getProperty("java.io.tmpdir"));
+
+    private volatile boolean submitted;
+    private volatile boolean interrupted;
+
+    /** Where everything but the result goes. */
+    Output commentary() {
+        return json ? Output.ERROR : Output.STANDARD;
+    }
+
+    int run(Path file) throws InterruptedException {
+        Job job = JobFile.read(file);
+        // Mistakes that need no connection are reported before anything starts.
+        Endpoints.source(job).close();
+        Endpoints.destination(job);
+        Runtime.getRuntime().addShutdownHook(new Thread(this::onSignal));
+        LocalServices services = LocalServices.start(DataDirectory.create(dataDirectory));
+        submitted = true;
+        RunReport run = follow(services, services.submit(job));
+        if (json) {
+            Output.STANDARD.stream().println(Json.toText(run));
+        } else {
+            RunSummary.print(run, Output.STANDARD);
+        }
+        RunSummary.printErrors(run, Output.ERROR);
+        return ExitCode.of(run);
+    }
+
+    private RunReport follow(LocalServices services, String key) throws InterruptedException {
+        Progress progress =
+                commentary().isTerminal() ? new LiveProgress(commentary()) : new PlainProgress(commentary());
+        long startDeadline = System.nanoTime() + START_PATIENCE.toNanos();
+        while (true) {
+            RunReport run = services.awaitEnd(key, REFRESH).orElse(null);
+            if (run == null && System.nanoTime() - startDeadline > 0) {
+                throw ErrorCode.INTERNAL.exception(
+                        "the services did not start the run", "Run it with --verbose to see why.");
+            }
+            if (run != null) {
+                progress.show(run);
+                if (run.status().isFinal()) {
+                    return run;
+                }
+                if (interrupted) {
+                    services.cancel(run.id());
+                }
+            }
+        }
+    }
+
+    /** Ctrl-C or SIGTERM. The main thread cancels the run and ends the process; this one only limits the wait. */
+    private void onSignal() {
+        interrupted = true;
+        if (submitted) {
+            try {
+                Thread.sleep(CANCEL_PATIENCE.toMillis());
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }
+        Output.ERROR.line("Cancelled.");
+        ExitCode.exit(ExitCode.CANCELLED);
+    }
+}

@@ -1,0 +1,52 @@
+package io.lakeferry.cli;
+
+import io.lakeferry.core.event.RunReport;
+import io.lakeferry.core.event.Status;
+import io.lakeferry.core.event.TableReport;
+import java.util.stream.Stream;
+
+/** The closing table of a run. */
+final class RunSummary {
+    private RunSummary() {}
+
+    static void print(RunReport run, Output output) {
+        if (run.tables().isEmpty()) {
+            if (run.status() == Status.CANCELLED) {
+                output.line("Cancelled.");
+            }
+            return;
+        }
+        TextTable text = new TextTable("table", "status", "rows", "bytes", "time", "rows/s").alignRightFrom(2);
+        for (TableReport table : run.tables()) {
+            add(text, table.name(), table.status(), table.rowsWritten(), table.bytesWritten(), table.durationMs());
+        }
+        add(
+                text,
+                "total",
+                run.status(),
+                run.tables().stream().mapToLong(TableReport::rowsWritten).sum(),
+                run.tables().stream().mapToLong(TableReport::bytesWritten).sum(),
+                run.durationMs());
+        output.line("");
+        text.lines().forEach(output::line);
+        run.tables()
+                .forEach(table -> table.notes().forEach(note -> output.line("note: " + table.name() + ": " + note)));
+    }
+
+    private static void add(TextTable text, String name, Status status, long rows, long bytes, long milliseconds) {
+        text.add(
+                name,
+                status.toString(),
+                Units.number(rows),
+                Units.bytes(bytes),
+                Units.seconds(milliseconds),
+                Units.number(rows * 1000 / Math.max(1, milliseconds)));
+    }
+
+    static void printErrors(RunReport run, Output output) {
+        Stream.concat(
+                        Stream.ofNullable(run.error()),
+                        run.tables().stream().flatMap(table -> Stream.ofNullable(table.error())))
+                .forEach(output::problem);
+    }
+}

@@ -1,0 +1,148 @@
+package io.lakeferry.connector.delta;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import io.delta.kernel.exceptions.KernelEngineException;
+import io.delta.kernel.exceptions.KernelException;
+import io.lakeferry.core.destination.Destination;
+import io.lakeferry.core.destination.Load;
+import io.lakeferry.core.destination.Preview;
+import io.lakeferry.core.destination.StagedSplit;
+import io.lakeferry.core.destination.Staging;
+import io.lakeferry.core.destination.TableState;
+import io.lakeferry.core.error.ErrorCode;
+import io.lakeferry.core.error.FileErrors;
+import io.lakeferry.core.error.Problem;
+import io.lakeferry.core.type.TableName;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+final class DeltaDestination implements Destination {
+    interface Action<T> {
+        T run() throws IOException;
+    }
+
+    interface Step {
+        void run() throws IOException;
+    }
+
+    /** Characters that mean something in a path, on some system or to some reader, and starts that hide a folder. */
+    private static final Pattern UNSAFE = Pattern.compile("[\\x00-\\x1F\\x7F/\\\\%:*?\"<>|]|^[._]");
+
+    private final Folder root;
+
+    DeltaDestination(Folder root) {
+        this.root = root;
+    }
+
+    @Override
+    public void checkWritable() {
+        explaining(root, root::probe);
+    }
+
+    @Override
+    public TableState inspect(TableName table) {
+        Folder folder = folderOf(table);
+        return explained(folder, () -> {
+            TableState state = CurrentTable.read(folder).state();
+            if (!state.exists()) {
+                requireVacant(table, folder);
+            }
+            return state;
+        });
+    }
+
+    /** A vacuum of a Delta table deletes all that is in its folder and not in its log, other tables included. */
+    private void requireVacant(TableName table, Folder folder) throws IOException {
+        Folder schema = table.schema() == null ? root : root.child(folderName(table.schema()));
+        for (Folder outer : List.of(root, schema)) {
+            if (outer.exists(DeltaLog.FOLDER)) {
+                throw ErrorCode.TABLE_PROTECTED.exception(
+                        "the table would lie inside the Delta table " + outer,
+                        "Choose another 'to', or the folder above as the url.");
+            }
+        }
+        for (String name : folder.list("")) {
+            if (!name.startsWith("_")
+                    && !name.startsWith(".")
+                    && DataFileName.parse(name).isEmpty()) {
+                throw ErrorCode.TABLE_PROTECTED.exception(
+                        folder + " is not a Delta table, and holds " + name,
+                        "Choose another 'to', or empty that folder.");
+            }
+        }
+    }
+
+    @Override
+    public Staging stage(Load load, int split, int attempt) {
+        return new DeltaStaging(folderOf(load.table()), load, split, attempt);
+    }
+
+    @Override
+    public long commit(Load load, List<StagedSplit> splits) {
+        Folder folder = folderOf(load.table());
+        return explained(folder, () -> new DeltaCommit(folder, load, splits).run());
+    }
+
+    @Override
+    public void abort(Load load) {
+        Folder folder = folderOf(load.table());
+        explaining(folder, () -> Leftovers.removeAborted(folder, load));
+    }
+
+    @Override
+    public Optional<Preview> preview(TableName table, int maxRows) {
+        Folder folder = folderOf(table);
+        return explained(folder, () -> DeltaPreview.read(folder, maxRows));
+    }
+
+    private Folder folderOf(TableName table) {
+        Folder folder = root;
+        for (String part : table.parts()) {
+            folder = folder.child(folderName(part));
+        }
+        return folder;
+    }
+
+    private static String folderName(String name) {
+        return UNSAFE.matcher(name)
+                .replaceAll(unsafe -> "%"
+                        + HexFormat.of().withUpperCase().toHexDigits((byte)
+                                unsafe.group().charAt(0)));
+    }
+
+    static void explaining(Folder folder, Step step) {
+        explained(folder, () -> {
+            step.run();
+            return folder;
+        });
+    }
+
+    /** Runs the action, and puts the failures of the disk and of Kernel into words. */
+    static <T> T explained(Folder folder, Action<T> action) {
+        try {
+            return action.run();
+        } catch (IOException | UncheckedIOException | KernelException | KernelEngineException e) {
+            for (Throwable link = e; link != null; link = link.getCause()) {
+                if (link instanceof IOException failure && !(link instanceof JsonProcessingException)) {
+                    throw ErrorCode.DESTINATION_FAILED.exception(
+                            "cannot use the folder " + folder + ": " + FileErrors.reason(failure),
+                            "Check the path, its permissions and the free space.");
+                }
+            }
+            // Kernel quotes a log line that it cannot parse, and statistics in it are row values.
+            String reason = String.valueOf(e.getMessage()).replace(FolderFileIo.ROOT, folder.toString());
+            Problem problem = e instanceof KernelException
+                    ? ErrorCode.TABLE_UNSUPPORTED.problem(reason, "Choose another 'to', or change the table.")
+                    : ErrorCode.TABLE_UNSUPPORTED
+                            .problem(
+                                    "the log of " + folder + " is damaged",
+                                    "Restore the table's folder, or choose another 'to'.")
+                            .withDetail(reason);
+            throw problem.exception();
+        }
+    }
+}

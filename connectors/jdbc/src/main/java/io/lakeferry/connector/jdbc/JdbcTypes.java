@@ -1,0 +1,124 @@
+package io.lakeferry.connector.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lakeferry.core.source.ColumnSink;
+import io.lakeferry.core.source.ValueException;
+import io.lakeferry.core.type.ColumnType;
+import io.lakeferry.core.type.ColumnType.Scalar;
+import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Maps the standard JDBC types. Any other type arrives as the driver's text for it. */
+final class JdbcTypes {
+    interface Reader {
+        void copy(ResultSet row, int position, ColumnSink sink) throws SQLException;
+    }
+
+    static final Reader INSTANT_READER =
+            object(OffsetDateTime.class, (value, sink) -> writeInstant(value.toInstant(), sink));
+
+    private static final ColumnType UNSIGNED_LONG = new ColumnType.Decimal(20, 0);
+
+    private JdbcTypes() {}
+
+    static ColumnType of(ResultSetMetaData metadata, int position) throws SQLException {
+        return switch (metadata.getColumnType(position)) {
+            case Types.BOOLEAN -> Scalar.BOOLEAN;
+            case Types.BIT -> metadata.getPrecision(position) <= 1 ? Scalar.BOOLEAN : Scalar.STRING;
+            case Types.TINYINT -> Scalar.SHORT;
+            case Types.SMALLINT -> metadata.isSigned(position) ? Scalar.SHORT : Scalar.INTEGER;
+            case Types.INTEGER -> metadata.isSigned(position) ? Scalar.INTEGER : Scalar.LONG;
+            case Types.BIGINT -> metadata.isSigned(position) ? Scalar.LONG : UNSIGNED_LONG;
+            case Types.REAL -> Scalar.FLOAT;
+            case Types.FLOAT, Types.DOUBLE -> Scalar.DOUBLE;
+            // Drivers report decimal floating point as NUMERIC too, with a scale that it does not have.
+            case Types.NUMERIC, Types.DECIMAL ->
+                metadata.getColumnTypeName(position).equalsIgnoreCase("DECFLOAT")
+                        ? Scalar.STRING
+                        : ColumnType.Decimal.holding(metadata.getPrecision(position), metadata.getScale(position));
+            case Types.DATE -> Scalar.DATE;
+            case Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE -> Scalar.TIMESTAMP;
+            case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB ->
+                UUID.class.getName().equals(metadata.getColumnClassName(position)) ? Scalar.STRING : Scalar.BINARY;
+            default -> Scalar.STRING;
+        };
+    }
+
+    /** Dates and times are read as java.time values only: those of java.sql depend on the JVM's zone and calendar. */
+    static Reader reader(ColumnType type) {
+        if (type instanceof ColumnType.Decimal decimal) {
+            return object(BigDecimal.class, (value, sink) -> sink.writeDecimal(value, decimal));
+        }
+        return switch ((Scalar) type) {
+            case BOOLEAN -> object(Boolean.class, (value, sink) -> sink.writeLong(value ? 1 : 0));
+            case SHORT, INTEGER, LONG ->
+                (row, position, sink) -> {
+                    long value = row.getLong(position);
+                    if (row.wasNull()) {
+                        sink.writeNull();
+                    } else {
+                        sink.writeLong(value);
+                    }
+                };
+            case FLOAT -> object(Float.class, (value, sink) -> sink.writeFloat(value));
+            case DOUBLE -> object(Double.class, (value, sink) -> sink.writeDouble(value));
+            case STRING -> (row, position, sink) -> write(row.getString(position), sink, JdbcTypes::writeText);
+            case BINARY -> object(byte[].class, (value, sink) -> sink.writeBytes(value, 0, value.length));
+            case DATE -> object(LocalDate.class, JdbcTypes::writeDate);
+            case TIMESTAMP ->
+                object(LocalDateTime.class, (value, sink) -> writeInstant(value.toInstant(ZoneOffset.UTC), sink));
+        };
+    }
+
+    private static <T> Reader object(Class<T> type, BiConsumer<T, ColumnSink> writer) {
+        return (row, position, sink) -> write(row.getObject(position, type), sink, writer);
+    }
+
+    private static <T> void write(@Nullable T value, ColumnSink sink, BiConsumer<T, ColumnSink> writer) {
+        if (value == null) {
+            sink.writeNull();
+        } else {
+            writer.accept(value, sink);
+        }
+    }
+
+    private static void writeText(String text, ColumnSink sink) {
+        byte[] bytes = text.getBytes(UTF_8);
+        // Half a surrogate pair turns into a question mark without a word.
+        if (!new String(bytes, UTF_8).equals(text)) {
+            throw new ValueException(
+                    "the text is not valid Unicode",
+                    "Correct the row, or copy a query that casts the column to binary.");
+        }
+        sink.writeBytes(bytes, 0, bytes.length);
+    }
+
+    private static void writeDate(LocalDate date, ColumnSink sink) {
+        long days = date.toEpochDay();
+        if (days != (int) days) {
+            throw ValueException.doesNotFit("a date", Scalar.DATE);
+        }
+        sink.writeLong(days);
+    }
+
+    private static void writeInstant(Instant instant, ColumnSink sink) {
+        try {
+            sink.writeLong(
+                    Math.addExact(Math.multiplyExact(instant.getEpochSecond(), 1_000_000L), instant.getNano() / 1000));
+        } catch (ArithmeticException e) {
+            throw ValueException.doesNotFit("a time", Scalar.TIMESTAMP);
+        }
+    }
+}

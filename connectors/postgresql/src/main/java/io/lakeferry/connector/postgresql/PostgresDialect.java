@@ -1,0 +1,84 @@
+package io.lakeferry.connector.postgresql;
+
+import io.lakeferry.connector.jdbc.Dialect;
+import io.lakeferry.connector.jdbc.SqlErrors;
+import io.lakeferry.connector.jdbc.SqlText;
+import io.lakeferry.core.error.ErrorCode;
+import io.lakeferry.core.error.Problem;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Map;
+import org.postgresql.PGConnection;
+
+final class PostgresDialect implements Dialect {
+    static final SqlText SQL = new SqlText("\"");
+
+    /**
+     * Fixes how values are spelled as text, whatever the JVM, role or server prefer. Time limits are lifted as pg_dump
+     * lifts them: a COPY lasts as long as its table is large, and a snapshot's holder is idle throughout.
+     */
+    private static final String SESSION = """
+            SELECT set_config(name, wanted, false)
+            FROM (VALUES ('TimeZone', 'UTC'), ('IntervalStyle', 'postgres'), ('extra_float_digits', '3'),
+                    ('bytea_output', 'hex'), ('standard_conforming_strings', 'on'),
+                    ('default_transaction_isolation', 'read committed'), ('statement_timeout', '0'),
+                    ('idle_in_transaction_session_timeout', '0'), ('transaction_timeout', '0')) AS setting (name, wanted)
+            WHERE current_setting(name, true) IS NOT NULL""";
+
+    @Override
+    public Map<String, String> connectionProperties() {
+        return Map.of("ApplicationName", "lakeferry", "tcpKeepAlive", "true", "loginTimeout", "20");
+    }
+
+    @Override
+    public void prepareSession(Connection connection) throws SQLException {
+        execute(connection, SESSION);
+    }
+
+    @Override
+    public void interrupt(Connection connection) throws SQLException {
+        // A backend that waits for a lock, or computes, would not notice the closed socket.
+        try {
+            connection.unwrap(PGConnection.class).cancelQuery();
+        } finally {
+            connection.abort(Runnable::run);
+        }
+    }
+
+    @Override
+    public Problem explain(SQLException failure) {
+        String summary = SqlErrors.summary(failure);
+        return switch (SqlErrors.state(failure)) {
+            case "42P01", "3F000" -> SqlErrors.tableNotFound(failure);
+            case "3D000" -> SqlErrors.refused(failure, "Check the database's name in the url.");
+            case "42501" -> SqlErrors.refused(failure, "Grant this user USAGE on the schema and SELECT on the table.");
+            case "42601" -> SqlErrors.refused(failure, "A query must be a single SELECT; correct it.");
+            case "25006" -> SqlErrors.refused(failure, "Lakeferry only reads: use a query that changes nothing.");
+            // The driver's own refusal, when the server asks for a password and there is none.
+            case "08004" ->
+                ErrorCode.LOGIN_FAILED.problem("the source refused the login: " + summary, "Check user and password.");
+            case "57P01", "57P02", "57P03", "57P05", "40001", "40P01" -> SqlErrors.unreachable(failure);
+            case "53300" ->
+                ErrorCode.SOURCE_UNREACHABLE.problem(
+                        "the source has no free connection: " + summary,
+                        "Allow more connections, or lower LAKEFERRY_EXTRACTOR_SLOTS.");
+            case "53200" ->
+                summary.contains("Ran out of memory retrieving")
+                        ? Problem.of(new OutOfMemoryError())
+                        : SqlErrors.explain(failure);
+            // Raised by a function in a view or query, in words that may hold anything.
+            case "P0001" ->
+                ErrorCode.SOURCE_REFUSED
+                        .problem("a function in the source raised an error", "Correct the row, the view or the query.")
+                        .withDetail(summary);
+            default -> SqlErrors.explain(failure);
+        };
+    }
+
+    static void execute(Connection connection, String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+}

@@ -1,0 +1,132 @@
+package io.lakeferry.connector.postgresql;
+
+import io.lakeferry.connector.jdbc.Database;
+import io.lakeferry.core.Cancellation;
+import io.lakeferry.core.Json;
+import io.lakeferry.core.error.ErrorCode;
+import io.lakeferry.core.source.Catalogue;
+import io.lakeferry.core.source.ReadPlan;
+import io.lakeferry.core.source.Relation;
+import io.lakeferry.core.source.RowSink;
+import io.lakeferry.core.source.Source;
+import io.lakeferry.core.source.SourceColumn;
+import io.lakeferry.core.source.TableRead;
+import io.lakeferry.core.type.TableName;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyOut;
+
+/**
+ * Reads by binary COPY. Every transaction takes its locks before its snapshot: TRUNCATE and table rewrites are not
+ * MVCC-safe, so a snapshot from before a wait for one of them would see an empty table.
+ */
+final class PostgresSource implements Source {
+    private static final String WHOLE = "true";
+
+    /** Partitions are read through their parent, and extensions' own tables are no one's data. */
+    private static final String CATALOGUE = """
+            SELECT n.nspname, c.relname,
+                c.relispartition OR n.nspname = 'information_schema' OR n.nspname LIKE 'pg\\_%' OR EXISTS (
+                    SELECT FROM pg_depend d WHERE d.classid = 'pg_class'::regclass AND d.objid = c.oid AND d.deptype = 'e')
+            FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+            WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND c.relpersistence <> 't'
+            ORDER BY 1, 2""";
+
+    private final Database database;
+    private final PostgresTypes types = new PostgresTypes();
+
+    PostgresSource(Database database) {
+        this.database = database;
+    }
+
+    @Override
+    public Catalogue catalogue(Cancellation cancellation) {
+        return database.inTransaction(cancellation, connection -> {
+            List<TableName> tables = new ArrayList<>();
+            List<TableName> namedOnly = new ArrayList<>();
+            List<String> searchPath = new ArrayList<>();
+            try (Statement statement = connection.createStatement()) {
+                try (ResultSet rows = statement.executeQuery(CATALOGUE)) {
+                    while (rows.next()) {
+                        (rows.getBoolean(3) ? namedOnly : tables)
+                                .add(new TableName(rows.getString(1), rows.getString(2)));
+                    }
+                }
+                try (ResultSet rows = statement.executeQuery("SELECT unnest(current_schemas(false))")) {
+                    while (rows.next()) {
+                        searchPath.add(rows.getString(1));
+                    }
+                }
+            }
+            return new Catalogue(tables, namedOnly, searchPath);
+        });
+    }
+
+    @Override
+    public Planned plan(Relation relation, int readers, Cancellation cancellation) {
+        Database.Transaction holder = database.begin();
+        ReadPlan plan = null;
+        try {
+            plan = holder.run(cancellation, connection -> plan(connection, relation, readers));
+            return new Planned(plan, plan.read().snapshot() == null ? () -> {} : holder::close);
+        } finally {
+            if (plan == null || plan.read().snapshot() == null) {
+                holder.close();
+            }
+        }
+    }
+
+    private ReadPlan plan(Connection connection, Relation relation, int readers) throws SQLException {
+        List<SourceColumn> columns =
+                RelationShape.lockAndDescribe(connection, relation, types).columns();
+        if (!(relation instanceof Relation.Table table)) {
+            return new ReadPlan(new TableRead(relation, columns, null), List.of(WHOLE), null);
+        }
+        HeapLayout layout = HeapLayout.of(connection, table.name());
+        List<String> splits = layout.splitConditions(readers);
+        if (splits.size() < 2) {
+            return new ReadPlan(new TableRead(relation, columns, null), List.of(WHOLE), layout.estimatedRows());
+        }
+        SharedSnapshot snapshot = SharedSnapshot.export(connection, layout.memberCondition());
+        // A partition attached since the layout was read is in the snapshot but not in the member condition.
+        if (!HeapLayout.of(connection, table.name()).memberCondition().equals(layout.memberCondition())) {
+            throw ErrorCode.SNAPSHOT_LOST.exception(
+                    "the table's partitions changed while it was planned", "Run the job again.");
+        }
+        return new ReadPlan(new TableRead(relation, columns, Json.toText(snapshot)), splits, layout.estimatedRows());
+    }
+
+    @Override
+    public long read(TableRead read, String split, RowSink sink, Cancellation cancellation) {
+        return database.inTransaction(cancellation, connection -> {
+            RelationShape shape;
+            String condition;
+            if (read.snapshot() == null) {
+                shape = RelationShape.lockAndDescribe(connection, read.relation(), types);
+                condition = split;
+            } else {
+                SharedSnapshot snapshot = Json.parse(read.snapshot(), SharedSnapshot.class);
+                shape = snapshot.join(
+                        connection, joined -> RelationShape.lockAndDescribe(joined, read.relation(), types));
+                condition = split + " AND " + snapshot.memberCondition();
+            }
+            read.requireUnchanged(shape.columns());
+            CopyOut copy = connection.unwrap(PGConnection.class).getCopyAPI().copyOut(shape.copyStatement(condition));
+            CopyDecoder decoder = new CopyDecoder(shape, sink);
+            for (byte[] message = copy.readFromCopy(); message != null; message = copy.readFromCopy()) {
+                decoder.decode(message);
+            }
+            return copy.getHandledRowCount();
+        });
+    }
+
+    @Override
+    public void close() {
+        database.close();
+    }
+}

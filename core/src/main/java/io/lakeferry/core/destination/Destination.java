@@ -1,0 +1,34 @@
+package io.lakeferry.core.destination;
+
+import io.lakeferry.core.error.LakeferryException;
+import io.lakeferry.core.type.TableName;
+import java.util.List;
+import java.util.Optional;
+
+/** A system that tables are written to: many stage, one commits. Safe for use by several threads and processes. */
+public interface Destination {
+    /** Fails if tables could not be written. Changes nothing. */
+    void checkWritable();
+
+    /** Reports what a load would start from, or refuses a table that cannot be written. Changes nothing. */
+    TableState inspect(TableName table);
+
+    /** Starts to stage one attempt at a split. Nothing becomes visible to readers. */
+    Staging stage(Load load, int split, int attempt);
+
+    /**
+     * Makes the staged splits and the new position visible at once, provided that the table's token is still the one
+     * that the load started from. Calling it again after it took effect succeeds and changes nothing.
+     *
+     * @return the number of rows that the commit added, as found in the destination
+     * @throws LakeferryException if it was refused. After any failure, only {@link #abort} or a later commit may delete
+     *     what was staged
+     */
+    long commit(Load load, List<StagedSplit> splits);
+
+    /** Deletes what a load staged, unless it was committed. No commit of that load may be running or follow. */
+    void abort(Load load);
+
+    /** The table as a reader sees it, or empty if there is none. */
+    Optional<Preview> preview(TableName table, int maxRows);
+}

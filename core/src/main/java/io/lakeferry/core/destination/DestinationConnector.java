@@ -1,0 +1,22 @@
+package io.lakeferry.core.destination;
+
+import io.lakeferry.core.error.ErrorCode;
+import io.lakeferry.core.job.Endpoint;
+import java.util.ServiceLoader;
+
+/** Found through {@link ServiceLoader}: adding a destination is one module that provides this. */
+public interface DestinationConnector {
+    boolean accepts(String url);
+
+    Destination open(Endpoint resolved);
+
+    static Destination find(Endpoint resolved) {
+        return ServiceLoader.load(DestinationConnector.class, DestinationConnector.class.getClassLoader()).stream()
+                .map(ServiceLoader.Provider::get)
+                .filter(connector -> connector.accepts(resolved.url()))
+                .findFirst()
+                .orElseThrow(() -> ErrorCode.INVALID_JOB.exception(
+                        "no connector writes to " + resolved.displayUrl(), "Give a local folder, such as ./lake."))
+                .open(resolved);
+    }
+}

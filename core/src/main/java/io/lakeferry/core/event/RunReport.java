@@ -1,0 +1,16 @@
+package io.lakeferry.core.event;
+
+import io.lakeferry.core.error.Problem;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** @param error what stopped the run as a whole; a table's own failure is with that table */
+public record RunReport(
+        String id,
+        String job,
+        Status status,
+        Instant startedAt,
+        long durationMs,
+        @Nullable Problem error,
+        List<TableReport> tables) {}

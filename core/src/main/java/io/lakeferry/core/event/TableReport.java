@@ -1,0 +1,26 @@
+package io.lakeferry.core.event;
+
+import io.lakeferry.core.error.Problem;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * @param name the table's {@code to}
+ * @param rowsWritten zero until the table is committed
+ * @param estimatedRows the source's guess, for progress bars
+ */
+public record TableReport(
+        String name,
+        Status status,
+        long rowsRead,
+        long rowsWritten,
+        long bytesWritten,
+        @Nullable Long estimatedRows,
+        long durationMs,
+        List<String> notes,
+        @Nullable Problem error) {
+    public TableReport withError(@Nullable Problem problem) {
+        return new TableReport(
+                name, status, rowsRead, rowsWritten, bytesWritten, estimatedRows, durationMs, notes, problem);
+    }
+}

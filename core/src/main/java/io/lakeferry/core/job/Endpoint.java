@@ -1,0 +1,94 @@
+package io.lakeferry.core.job;
+
+import io.lakeferry.core.error.ErrorCode;
+import io.lakeferry.core.error.FileErrors;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source or destination as the job file gives it. References such as <code>${env:NAME}</code> stay unresolved until
+ * {@link #resolve} runs on the worker that connects, so no other service needs the secret.
+ *
+ * @param place file and line, for messages
+ * @param baseDirectory where relative paths start
+ */
+public record Endpoint(
+        String place,
+        String url,
+        @Nullable String user,
+        @Nullable String password,
+        String baseDirectory) {
+    private static final Pattern REFERENCE = Pattern.compile("\\$\\{(env|file):([^}]+)}");
+    private static final Pattern URL_SECRET =
+            Pattern.compile("(?i)(?:password|pwd|secret|token|sig)=([^&;]+)|//[^/:@]*:(.+)@");
+    private static final Pattern URL_PRIVATE_PARTS = Pattern.compile("(?<=//).*@|[?;].*");
+    private static final String HIDDEN = "***";
+
+    public Endpoint resolve() {
+        return new Endpoint(
+                place,
+                substitute(url),
+                user == null ? null : substitute(user),
+                password == null ? null : substitute(password),
+                baseDirectory);
+    }
+
+    private String substitute(String text) {
+        return REFERENCE
+                .matcher(text)
+                .replaceAll(reference -> Matcher.quoteReplacement(
+                        reference.group(1).equals("env") ? variable(reference.group(2)) : file(reference.group(2))));
+    }
+
+    private static String variable(String name) {
+        String value = System.getenv(name);
+        if (value == null) {
+            throw ErrorCode.INVALID_JOB.exception(
+                    "the environment variable " + name + " is not set", "Export it where Lakeferry runs.");
+        }
+        return value;
+    }
+
+    private String file(String name) {
+        try {
+            // Editors and `echo` end the file with a line break, and Notepad starts it with a byte-order mark.
+            return Files.readString(Path.of(baseDirectory).resolve(name)).replaceAll("\\A\uFEFF|[\r\n]+\\z", "");
+        } catch (IOException | InvalidPathException e) {
+            throw ErrorCode.INVALID_JOB.exception(
+                    "cannot read the secret file " + name + ": " + FileErrors.reason(e),
+                    "Give the path of a UTF-8 file that Lakeferry may read.");
+        }
+    }
+
+    /** The URL without credentials and options. */
+    public String displayUrl() {
+        return URL_PRIVATE_PARTS
+                .matcher(URL_SECRET.matcher(url).replaceAll(secret -> secret.group(1) == null ? "//" : ""))
+                .replaceAll("");
+    }
+
+    /** Removes this endpoint's secrets from text that came from a driver or server. */
+    public String redact(String text) {
+        String result = text.replace(url, displayUrl());
+        for (MatchResult secret : URL_SECRET.matcher(url).results().toList()) {
+            result = hide(result, secret.group(secret.group(1) == null ? 2 : 1));
+        }
+        return password == null || password.isEmpty() ? result : hide(result, password);
+    }
+
+    /** Whole words only: blanking a short password inside other words would garble the text and spell it out. */
+    private static String hide(String text, String secret) {
+        return text.replaceAll("(?<!\\p{Alnum})" + Pattern.quote(secret) + "(?!\\p{Alnum})", HIDDEN);
+    }
+
+    @Override
+    public String toString() {
+        return displayUrl();
+    }
+}

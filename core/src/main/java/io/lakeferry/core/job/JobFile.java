@@ -1,0 +1,201 @@
+package io.lakeferry.core.job;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakeferry.core.error.ErrorCode;
+import io.lakeferry.core.error.FileErrors;
+import io.lakeferry.core.error.LakeferryException;
+import io.lakeferry.core.type.TableName;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.schema.CoreSchema;
+
+/** Reads a job from YAML or JSON. Every refusal names file and line. */
+public final class JobFile {
+    private static final int MAX_CHARACTERS = 3_000_000;
+    private static final int MAX_QUERY_CHARACTERS = 100_000;
+    private static final int MAX_NAME_CHARACTERS = 200;
+    private static final List<String> SETTING_KEYS = List.of("read", "write");
+    private static final List<String> TABLE_KEYS = List.of("from", "query", "to", "exclude", "read", "write");
+
+    private JobFile() {}
+
+    public static Job read(Path path) {
+        String file = path.toString();
+        Node root = compose(path)
+                .orElseThrow(() ->
+                        unreadable(file, "the file is empty", "A job needs name, source, destination and tables."));
+        YamlValue.Fields job = new YamlValue(file, "the job", root, root)
+                .fields(List.of("name", "source", "destination", "defaults", "tables"));
+        String directory =
+                requireNonNull(path.toAbsolutePath().getParent()).normalize().toString();
+        TableSettings defaults = job.optional("defaults")
+                .map(value -> settings(value.fields(SETTING_KEYS), TableSettings.DEFAULT))
+                .orElse(TableSettings.DEFAULT);
+        return new Job(
+                name(job.required("name")),
+                endpoint(job.required("source"), "source", directory),
+                endpoint(job.required("destination"), "destination", directory),
+                tables(job.required("tables"), defaults));
+    }
+
+    private static Optional<Node> compose(Path path) {
+        String file = path.toString();
+        LoadSettings settings = LoadSettings.builder()
+                .setSchema(new CoreSchema())
+                .setCodePointLimit(MAX_CHARACTERS)
+                .setMaxAliasesForCollections(2 * Job.MAX_TABLES)
+                .build();
+        try (InputStream input = Files.newInputStream(path)) {
+            return new Compose(settings).composeInputStream(input);
+        } catch (IOException e) {
+            throw unreadable(file, "cannot read the job file: " + FileErrors.reason(e), "Check the path.");
+        } catch (MarkedYamlEngineException e) {
+            // The parser's full message quotes the line, and an unknown alias by name: either may be a password.
+            String cause = e.getProblem().startsWith("found undefined alias")
+                    ? "a value starts with *"
+                    : e.getProblem().strip();
+            throw unreadable(
+                    YamlValue.place(file, e.getProblemMark()),
+                    "not valid YAML: " + cause,
+                    "Indent with spaces, and put quotes around a value that holds ': ' or starts with a sign such as * or @.");
+        } catch (YamlEngineException e) {
+            String cause = e.getCause() instanceof IOException inner ? FileErrors.reason(inner) : e.getMessage();
+            throw unreadable(
+                    file,
+                    "cannot read the job file: " + cause,
+                    "Save it as UTF-8 text of at most 3 million characters.");
+        } catch (StackOverflowError e) {
+            throw unreadable(file, "the file is nested too deeply", "A job has three levels; check the brackets.");
+        }
+    }
+
+    private static LakeferryException unreadable(String place, String cause, String remedy) {
+        return ErrorCode.INVALID_JOB.problem(cause, remedy).at(place).exception();
+    }
+
+    private static String name(YamlValue value) {
+        String name = value.text().strip();
+        if (name.isEmpty()
+                || name.length() > MAX_NAME_CHARACTERS
+                || name.chars().anyMatch(Character::isISOControl)) {
+            throw value.invalid("the job's name is not usable", "Use one line of 1 to 200 characters.");
+        }
+        return name;
+    }
+
+    private static Endpoint endpoint(YamlValue value, String side, String directory) {
+        YamlValue.Fields fields = value.fields(List.of("url", "user", "password"));
+        String url = setting(fields.required("url")).strip();
+        if (url.isEmpty()) {
+            throw value.invalid("the url of the " + side + " is empty", "Give a JDBC URL or a folder.");
+        }
+        return new Endpoint(
+                value.place() + ", " + side,
+                url,
+                fields.optional("user").map(JobFile::setting).orElse(null),
+                fields.optional("password").map(JobFile::setting).orElse(null),
+                directory);
+    }
+
+    private static String setting(YamlValue value) {
+        String text = value.text();
+        if (text.matches("\\$\\{(?!env:|file:)[\\w:]*}.*")) {
+            throw value.invalid("a reference must say where its value is", "Write ${env:NAME} or ${file:PATH}.");
+        }
+        return text;
+    }
+
+    private static TableSettings settings(YamlValue.Fields fields, TableSettings defaults) {
+        Optional<WriteMode> write = fields.optional("write").map(value -> value.choice(WriteMode.class));
+        return new TableSettings(
+                fields.optional("read")
+                        .map(value -> value.choice(ReadMode.class))
+                        .orElse(defaults.read()),
+                write.orElse(defaults.write()),
+                write.isPresent() || defaults.writeSpelledOut());
+    }
+
+    private static List<TableEntry> tables(YamlValue value, TableSettings defaults) {
+        List<YamlValue> items = value.items();
+        if (items.isEmpty() || items.size() > Job.MAX_TABLES) {
+            throw value.invalid(
+                    "the job lists " + items.size() + " tables",
+                    "List 1 to " + Job.MAX_TABLES + " entries such as '- from: public.sales'.");
+        }
+        return items.stream()
+                .map(item -> table(item.fields(TABLE_KEYS), defaults))
+                .toList();
+    }
+
+    private static TableEntry table(YamlValue.Fields fields, TableSettings defaults) {
+        YamlValue entry = fields.owner();
+        TableSettings settings = settings(fields, defaults);
+        Optional<NamePattern> from = fields.optional("from").map(JobFile::pattern);
+        Optional<YamlValue> query = fields.optional("query");
+        Optional<YamlValue> exclude = fields.optional("exclude");
+        Optional<YamlValue> to = fields.optional("to");
+        if (from.isPresent() == query.isPresent()) {
+            throw entry.invalid(
+                    "a table needs exactly one of from and query", "Give one; each table starts with '- '.");
+        }
+        if (from.isPresent() && from.get().hasWildcard()) {
+            List<NamePattern> excluded = exclude.map(YamlValue::items).orElse(List.of()).stream()
+                    .map(JobFile::pattern)
+                    .toList();
+            return new TableEntry.Wildcard(
+                    entry.place(),
+                    from.get(),
+                    excluded,
+                    to.map(JobFile::targetSchema).orElse(null),
+                    settings);
+        }
+        if (exclude.isPresent()) {
+            throw exclude.get().invalid("exclude applies only to a wildcard", "Remove it, or put a * in from.");
+        }
+        if (from.isPresent()) {
+            return new TableEntry.Named(
+                    entry.place(), from.get(), to.map(JobFile::target).orElse(null), settings);
+        }
+        String sql = query.orElseThrow().text();
+        if (sql.isBlank() || sql.length() > MAX_QUERY_CHARACTERS) {
+            throw entry.invalid(
+                    "the query has " + sql.strip().length() + " characters", "Give a SELECT of at most 100,000.");
+        }
+        return new TableEntry.Query(entry.place(), sql, target(fields.required("to")), settings);
+    }
+
+    private static NamePattern pattern(YamlValue value) {
+        return NamePattern.parse(value.text())
+                .orElseThrow(
+                        () -> value.invalid(
+                                "'" + value.text() + "' is not a table name",
+                                "Write name or schema.name, with double quotes around a part that holds a dot: public.\"a.b\"."));
+    }
+
+    private static TableName target(YamlValue value) {
+        NamePattern pattern = pattern(value);
+        if (pattern.hasWildcard()) {
+            throw value.invalid("one table cannot go to a wildcard", "Write the destination table's name.");
+        }
+        return pattern.asTyped();
+    }
+
+    private static String targetSchema(YamlValue value) {
+        NamePattern pattern = pattern(value);
+        NamePattern.Part schema = pattern.schema();
+        if (schema == null || schema.hasWildcard() || !pattern.name().equals(new NamePattern.Part("*", false))) {
+            throw value.invalid("a wildcard cannot go to one table", "Write 'to: SCHEMA.*', or leave it out.");
+        }
+        return schema.text();
+    }
+}

@@ -1,0 +1,12 @@
+package io.lakeferry.core.job;
+
+import java.util.Locale;
+
+public enum ReadMode {
+    FULL;
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

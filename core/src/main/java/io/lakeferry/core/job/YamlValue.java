@@ -1,0 +1,118 @@
+package io.lakeferry.core.job;
+
+import static java.util.stream.Collectors.joining;
+
+import io.lakeferry.core.error.ErrorCode;
+import io.lakeferry.core.error.LakeferryException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+
+/** A YAML node that knows its place in the file. Scalars stay the text that was typed: {@code 007} is not 7. */
+final class YamlValue {
+    private final String file;
+    private final String key;
+    private final Node node;
+    private final Node anchor;
+
+    /** @param anchor the node whose line messages name: the key, where there is one */
+    YamlValue(String file, String key, Node node, Node anchor) {
+        this.file = file;
+        this.key = key;
+        this.node = node;
+        this.anchor = anchor;
+    }
+
+    static String place(String file, Optional<Mark> mark) {
+        return file + mark.map(start -> ":" + (start.getLine() + 1)).orElse("");
+    }
+
+    String place() {
+        return place(file, anchor.getStartMark());
+    }
+
+    LakeferryException invalid(String cause, String remedy) {
+        return ErrorCode.INVALID_JOB.problem(cause, remedy).at(place()).exception();
+    }
+
+    private boolean isEmpty() {
+        return node instanceof ScalarNode scalar
+                && scalar.isPlain()
+                && scalar.getValue().isEmpty();
+    }
+
+    String text() {
+        if (!(node instanceof ScalarNode scalar)) {
+            throw invalid(
+                    key + " must be a single value",
+                    "Put the value in quotes if it starts with [ or {, or holds ': '.");
+        }
+        if (isEmpty()) {
+            throw invalid(
+                    key + " has no value", "Give it one (in quotes if it starts with #, ! or &), or remove the line.");
+        }
+        return scalar.getValue();
+    }
+
+    <E extends Enum<E>> E choice(Class<E> type) {
+        String typed = text().strip();
+        List<E> choices = List.of(type.getEnumConstants());
+        return choices.stream()
+                .filter(choice -> choice.name().equalsIgnoreCase(typed))
+                .findFirst()
+                .orElseThrow(() -> invalid(
+                        "'" + typed + "' is not a value of " + key,
+                        "Use " + choices.stream().map(E::toString).collect(joining(" or ")) + "."));
+    }
+
+    /** A single item counts as a list of one. */
+    List<YamlValue> items() {
+        if (node instanceof SequenceNode sequence) {
+            return sequence.getValue().stream()
+                    .map(item -> new YamlValue(file, "an item of " + key, item, item))
+                    .toList();
+        }
+        return isEmpty() ? List.of() : List.of(this);
+    }
+
+    Fields fields(List<String> knownKeys) {
+        String known = "The keys here are " + String.join(", ", knownKeys) + ".";
+        Map<String, YamlValue> values = new HashMap<>();
+        if (isEmpty()) {
+            return new Fields(this, values);
+        }
+        if (!(node instanceof MappingNode mapping)) {
+            throw invalid(key + " must be written as 'key: value' lines", known);
+        }
+        for (NodeTuple tuple : mapping.getValue()) {
+            YamlValue keyNode = new YamlValue(file, "a key", tuple.getKeyNode(), tuple.getKeyNode());
+            String name = keyNode.text();
+            if (!knownKeys.contains(name)) {
+                // `password:secret` in braces is read as one key; only what looks like a key is repeated.
+                throw keyNode.invalid("unknown key '" + name.replaceFirst("(?s)[:=].*", ":...") + "' in " + key, known);
+            }
+            if (values.put(name, new YamlValue(file, name, tuple.getValueNode(), tuple.getKeyNode())) != null) {
+                throw keyNode.invalid(name + " is given twice", "Keep one; a new table starts with '- '.");
+            }
+        }
+        return new Fields(this, values);
+    }
+
+    record Fields(YamlValue owner, Map<String, YamlValue> values) {
+        Optional<YamlValue> optional(String name) {
+            return Optional.ofNullable(values.get(name));
+        }
+
+        YamlValue required(String name) {
+            return optional(name)
+                    .orElseThrow(() -> owner.invalid(owner.key + " has no " + name, "Add '" + name + ":'."));
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package io.lakeferry.core.source;
+
+import io.lakeferry.core.type.ColumnType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+
+/** Takes the values of one column. Only the methods that fit the column's type may be called. */
+public interface ColumnSink {
+    int MAX_VALUE_BYTES = 256 * 1024 * 1024;
+
+    void writeNull();
+
+    /** A boolean as 0 or 1, an integer, a date, a timestamp, or a decimal's unscaled value. */
+    void writeLong(long value);
+
+    void writeFloat(float value);
+
+    void writeDouble(double value);
+
+    /** A decimal's unscaled value, which must fit its precision. */
+    void writeUnscaled(BigInteger value);
+
+    /**
+     * Binary data or UTF-8 text; the bytes are copied.
+     *
+     * @throws ValueException beyond {@link #MAX_VALUE_BYTES}
+     */
+    void writeBytes(byte[] bytes, int offset, int length);
+
+    /** Starts an array: the next {@code size} values are its elements. */
+    void beginArray(int size);
+
+    /** @throws ValueException if the type cannot hold the value exactly */
+    default void writeDecimal(BigDecimal value, ColumnType.Decimal type) {
+        BigDecimal scaled = value.setScale(type.scale(), RoundingMode.DOWN);
+        if (scaled.precision() > type.precision() || scaled.compareTo(value) != 0) {
+            throw ValueException.doesNotFit("a number", type);
+        }
+        writeUnscaled(scaled.unscaledValue());
+    }
+}

@@ -1,0 +1,34 @@
+package io.lakeferry.core.source;
+
+import io.lakeferry.core.Cancellation;
+import io.lakeferry.core.error.LakeferryException;
+
+/** A system that rows are read from. Safe for use by several threads; failures are {@link LakeferryException}s. */
+public interface Source extends AutoCloseable {
+    Catalogue catalogue(Cancellation cancellation);
+
+    /**
+     * Finds the columns and cuts the relation into splits, without reading rows.
+     *
+     * @param readers how many splits can be read at once
+     */
+    Planned plan(Relation relation, int readers, Cancellation cancellation);
+
+    /**
+     * Writes every row of a split to the sink. Any process may do so, any number of times, while the plan is held.
+     *
+     * @return the number of rows, as counted by the source where it can
+     */
+    long read(TableRead read, String split, RowSink sink, Cancellation cancellation);
+
+    @Override
+    void close();
+
+    /** A plan, and the hold on its snapshot. Once it is closed, splits that share a snapshot cannot start. */
+    record Planned(ReadPlan plan, Runnable release) implements AutoCloseable {
+        @Override
+        public void close() {
+            release.run();
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package io.lakeferry.core.source;
+
+import io.lakeferry.core.error.ErrorCode;
+import io.lakeferry.core.job.Endpoint;
+import java.util.Comparator;
+import java.util.ServiceLoader;
+
+/** Found through {@link ServiceLoader}: adding a source is one module that provides this. */
+public interface SourceConnector {
+    boolean accepts(String url);
+
+    /** Does not connect yet. */
+    Source open(Endpoint resolved);
+
+    /** Whether this connector is only for URLs that no other accepts. */
+    default boolean isFallback() {
+        return false;
+    }
+
+    static Source find(Endpoint resolved) {
+        return ServiceLoader.load(SourceConnector.class, SourceConnector.class.getClassLoader()).stream()
+                .map(ServiceLoader.Provider::get)
+                .sorted(Comparator.comparing(SourceConnector::isFallback))
+                .filter(connector -> connector.accepts(resolved.url()))
+                .findFirst()
+                .orElseThrow(() -> ErrorCode.INVALID_JOB.exception(
+                        "no connector reads " + resolved.displayUrl(),
+                        "Use a URL such as jdbc:postgresql://HOST:5432/DATABASE."))
+                .open(resolved);
+    }
+}

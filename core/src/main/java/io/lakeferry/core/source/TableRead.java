@@ -1,0 +1,23 @@
+package io.lakeferry.core.source;
+
+import io.lakeferry.core.error.ErrorCode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What all splits of a table have in common.
+ *
+ * @param snapshot the connector's own description of the snapshot that the splits share, if they do
+ */
+public record TableRead(
+        Relation relation,
+        List<SourceColumn> columns,
+        @Nullable String snapshot) {
+    /** Guards a reader against decoding by types that no longer hold. */
+    public void requireUnchanged(List<SourceColumn> current) {
+        if (!columns.equals(current)) {
+            throw ErrorCode.SNAPSHOT_LOST.exception(
+                    "the table's columns changed while it was copied", "Run the job again when the change is done.");
+        }
+    }
+}

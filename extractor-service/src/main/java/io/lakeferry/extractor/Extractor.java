@@ -1,0 +1,116 @@
+package io.lakeferry.extractor;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakeferry.batches.BatchWriter;
+import io.lakeferry.core.source.Source;
+import io.lakeferry.core.source.SourceConnector;
+import io.lakeferry.messaging.Bus;
+import io.lakeferry.messaging.KafkaBus;
+import io.lakeferry.messaging.KafkaSettings;
+import io.lakeferry.messaging.Secrets;
+import io.lakeferry.messaging.Work;
+import io.lakeferry.messaging.Worker;
+import io.lakeferry.messaging.protocol.Address;
+import io.lakeferry.messaging.protocol.Frame;
+import io.lakeferry.messaging.protocol.Lease;
+import io.lakeferry.messaging.protocol.Order;
+import io.lakeferry.messaging.protocol.Result;
+import io.lakeferry.messaging.protocol.Role;
+import io.lakeferry.messaging.protocol.Task;
+import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.StartupEvent;
+import io.smallrye.common.annotation.NonBlocking;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.eclipse.microprofile.reactive.messaging.Channel;
+import org.eclipse.microprofile.reactive.messaging.Emitter;
+import org.eclipse.microprofile.reactive.messaging.Incoming;
+import org.eclipse.microprofile.reactive.messaging.OnOverflow;
+
+/** Lists and plans tables, and reads splits into row batches. */
+@Singleton
+class Extractor {
+    private final Worker worker;
+    private final Bus frames;
+    private final Sources sources;
+    private final Map<Lease, SplitSender> senders = new ConcurrentHashMap<>();
+
+    @Inject
+    Extractor(
+            Bus bus,
+            @Channel("frames") @OnOverflow(OnOverflow.Strategy.UNBOUNDED_BUFFER) Emitter<byte[]> frames,
+            KafkaSettings kafka,
+            Secrets secrets) {
+        this.worker = new Worker(Role.EXTRACTOR, kafka.lane(), bus);
+        this.frames = new KafkaBus(frames, kafka);
+        this.sources = new Sources(endpoint -> SourceConnector.find(secrets.open(endpoint)));
+    }
+
+    void start(@Observes StartupEvent event, ExtractorSettings settings) {
+        worker.start(
+                settings.slots()
+                        .orElse(Math.max(4, Math.min(8, Runtime.getRuntime().availableProcessors()))),
+                0);
+    }
+
+    void stop(@Observes ShutdownEvent event) {
+        worker.close();
+    }
+
+    @Incoming("extract-tasks")
+    @NonBlocking
+    void onOrder(ConsumerRecord<String, byte[]> record) {
+        worker.receive(record.key(), record.value(), this::run).ifPresent(feedback -> {
+            SplitSender sender = senders.get(feedback.lease());
+            if (sender != null) {
+                sender.accept(feedback);
+            }
+        });
+    }
+
+    private Result run(Order.Assign assignment, Work work) {
+        Task.ForExtractor task = (Task.ForExtractor) assignment.task();
+        try (Sources.Loan loan = sources.borrow(task.source())) {
+            if (task instanceof Task.ListTables list) {
+                return new Result.Listed(
+                        loan.source().catalogue(work.cancellation()).narrowedTo(list.patterns()));
+            }
+            if (task instanceof Task.PlanTable plan) {
+                return plan(loan.source(), plan, work);
+            }
+            return read(loan.source(), (Task.ReadSplit) task, requireNonNull(assignment.loader()), work);
+        }
+    }
+
+    private Result plan(Source source, Task.PlanTable task, Work work) {
+        Source.Planned planned = source.plan(task.relation(), task.readers(), work.cancellation());
+        if (planned.plan().read().snapshot() != null) {
+            Sources.Loan loan = sources.borrow(task.source());
+            work.holdUntilRevoked(() -> {
+                try (loan) {
+                    planned.close();
+                }
+            });
+        }
+        return new Result.Planned(planned.plan());
+    }
+
+    private Result read(Source source, Task.ReadSplit task, Address loader, Work work) {
+        SplitSender sender = new SplitSender(frames, loader, work.lease(), work.cancellation());
+        senders.put(work.lease(), sender);
+        try (BatchWriter writer =
+                new BatchWriter(task.target().load().columns(), task.batchBytes(), sender, work::reportRows)) {
+            sender.open(new Frame.Opening(worker.address(), task.target()));
+            long rows = source.read(task.read(), task.split(), writer, work.cancellation());
+            writer.finish();
+            return new Result.SplitCopied(rows, sender.finish(rows));
+        } finally {
+            senders.remove(work.lease());
+        }
+    }
+}

@@ -1,0 +1,10 @@
+package io.lakeferry.extractor;
+
+import io.smallrye.config.ConfigMapping;
+import java.util.OptionalInt;
+
+@ConfigMapping(prefix = "lakeferry.extractor")
+public interface ExtractorSettings {
+    /** How many tasks run at once, each on its own connection. By default one per processor, from 4 to 8. */
+    OptionalInt slots();
+}

@@ -1,0 +1,169 @@
+package io.lakeferry.job;
+
+import io.lakeferry.core.error.LakeferryException;
+import io.lakeferry.core.error.Problem;
+import io.lakeferry.core.event.Status;
+import io.lakeferry.core.job.Job;
+import io.lakeferry.core.job.NamePattern;
+import io.lakeferry.core.plan.TableCopy;
+import io.lakeferry.core.plan.TableResolver;
+import io.lakeferry.core.source.Catalogue;
+import io.lakeferry.job.state.Run;
+import io.lakeferry.job.state.Runs;
+import io.lakeferry.job.state.State;
+import io.lakeferry.job.state.TableKey;
+import io.lakeferry.job.state.TableRun;
+import io.lakeferry.job.state.TaskRow;
+import io.lakeferry.messaging.Secrets;
+import io.lakeferry.messaging.protocol.Result;
+import io.lakeferry.messaging.protocol.Task;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a run from its command to its end: lists its tables, and keeps a number of them in progress. */
+final class RunFlow {
+    private static final Logger LOG = Logger.getLogger(RunFlow.class);
+
+    private final State state;
+    private final int parallelTables;
+
+    RunFlow(State state, int parallelTables) {
+        this.state = state;
+        this.parallelTables = parallelTables;
+    }
+
+    void request(byte[] message, JobCatalogue jobs, Secrets secrets) {
+        Commands.read(message, jobs, state.outbox()::add).ifPresent(request -> {
+            Job job = request.job();
+            if (!state.runs().exists(job.name(), request.idempotencyKey())) {
+                Run run = new Run(
+                        UUID.randomUUID().toString(),
+                        job.name(),
+                        request.idempotencyKey(),
+                        new Run.Side(job.source().place(), secrets.seal(job.source())),
+                        new Run.Side(job.destination().place(), secrets.seal(job.destination())));
+                state.runs().add(run, new Runs.Selection(job.tables(), request.tables()));
+                startNext(job.name());
+            }
+        });
+    }
+
+    /** The runs of one job go one after another. */
+    private void startNext(String job) {
+        if (state.runs().first(job, Status.RUNNING).isEmpty()) {
+            state.runs().first(job, Status.WAITING).ifPresent(run -> {
+                run.start(Instant.now());
+                state.runs().save(run);
+                List<NamePattern> patterns =
+                        TableResolver.patterns(state.runs().selection(run.id()).entries());
+                state.tasks()
+                        .add(
+                                TableKey.ofRun(run.id()),
+                                new Task.ListTables(run.source().endpoint(), patterns));
+                state.tasks()
+                        .add(
+                                TableKey.ofRun(run.id()),
+                                new Task.CheckDestination(run.destination().endpoint()));
+            });
+        }
+    }
+
+    void completed(TaskRow task, Result result) {
+        Run run = state.runs().get(task.table().runId());
+        if (!task.table().isRun()) {
+            onTable(run, task.table(), flow -> flow.completed(result));
+        } else if (!state.tasks().anyOpen(task.table())) {
+            Catalogue catalogue = state.tasks()
+                    .results(task.table(), Result.Listed.class)
+                    .get(0)
+                    .catalogue();
+            state.tasks().removeAll(task.table());
+            addTables(run, catalogue);
+        }
+    }
+
+    private void addTables(Run run, Catalogue catalogue) {
+        List<TableCopy> copies;
+        try {
+            Runs.Selection selection = state.runs().selection(run.id());
+            copies = Commands.choose(TableResolver.resolve(selection.entries(), catalogue), selection.tables());
+        } catch (LakeferryException e) {
+            finish(run, Status.FAILED, e.problem());
+            return;
+        }
+        for (int index = 0; index < copies.size(); index++) {
+            state.tables().add(run, new TableRun(index, copies.get(index)));
+        }
+        run.setTableCount(copies.size());
+        state.runs().save(run);
+        advance(run);
+    }
+
+    void failed(TaskRow task, Problem problem) {
+        Run run = state.runs().get(task.table().runId());
+        if (task.table().isRun()) {
+            finish(
+                    run,
+                    Status.FAILED,
+                    problem.at((task.kind() == TaskRow.Kind.LOAD ? run.destination() : run.source()).place()));
+        } else {
+            onTable(run, task.table(), flow -> flow.failed(problem, task.lease().attempt()));
+        }
+    }
+
+    void progress(TableKey table) {
+        onTable(state.runs().get(table.runId()), table, TableFlow::progress);
+    }
+
+    private void onTable(Run run, TableKey key, Consumer<TableFlow> step) {
+        TableRun table = state.tables().get(key);
+        step.accept(new TableFlow(state, run, table));
+        if (table.status() != Status.RUNNING) {
+            advance(run);
+        }
+    }
+
+    void cancel(String runId) {
+        Run run = state.runs().get(runId);
+        if (run.status().isFinal() || run.isCancelled()) {
+            return;
+        }
+        run.markCancelled();
+        state.runs().save(run);
+        for (Status status : List.of(Status.WAITING, Status.RUNNING)) {
+            state.tables()
+                    .withStatus(runId, status, Job.MAX_TABLES)
+                    .forEach(table -> new TableFlow(state, run, table).cancel());
+        }
+        advance(run);
+    }
+
+    private void advance(Run run) {
+        int running = state.tables().countRunning(run.id());
+        List<TableRun> next =
+                state.tables().withStatus(run.id(), Status.WAITING, Math.max(0, parallelTables - running));
+        next.forEach(table -> new TableFlow(state, run, table).start());
+        if (running == 0 && next.isEmpty()) {
+            boolean cutShort = run.isCancelled() && (run.tableCount() == 0 || any(run, Status.CANCELLED));
+            finish(run, cutShort ? Status.CANCELLED : any(run, Status.FAILED) ? Status.FAILED : Status.SUCCEEDED, null);
+        }
+    }
+
+    private boolean any(Run run, Status status) {
+        return !state.tables().withStatus(run.id(), status, 1).isEmpty();
+    }
+
+    private void finish(Run run, Status status, @Nullable Problem problem) {
+        if (problem != null) {
+            LOG.warnf("Run %s of %s failed: %s", run.id(), run.job(), problem.describe());
+        }
+        state.tasks().removeAll(TableKey.ofRun(run.id()));
+        run.finish(status, problem, Instant.now());
+        state.runs().save(run);
+        startNext(run.job());
+    }
+}

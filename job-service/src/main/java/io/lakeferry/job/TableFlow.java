@@ -1,0 +1,178 @@
+package io.lakeferry.job;
+
+import io.lakeferry.core.destination.Load;
+import io.lakeferry.core.destination.StagedSplit;
+import io.lakeferry.core.destination.TableState;
+import io.lakeferry.core.error.ErrorCode;
+import io.lakeferry.core.error.LakeferryException;
+import io.lakeferry.core.error.Problem;
+import io.lakeferry.core.event.Status;
+import io.lakeferry.core.plan.ColumnMapping;
+import io.lakeferry.core.plan.TableCopy;
+import io.lakeferry.core.source.ReadPlan;
+import io.lakeferry.job.state.Phase;
+import io.lakeferry.job.state.Run;
+import io.lakeferry.job.state.State;
+import io.lakeferry.job.state.TableKey;
+import io.lakeferry.job.state.TableRun;
+import io.lakeferry.messaging.protocol.Result;
+import io.lakeferry.messaging.protocol.SplitTarget;
+import io.lakeferry.messaging.protocol.Task;
+import java.time.Instant;
+import java.util.List;
+import org.jboss.logging.Logger;
+
+/** Takes one table through its phases: inspect the destination, plan, read and stage the splits, commit. */
+final class TableFlow {
+    private static final Logger LOG = Logger.getLogger(TableFlow.class);
+    private static final int MAX_RESTARTS = 3;
+
+    private final State state;
+    private final Run run;
+    private final TableRun table;
+    private final TableCopy copy;
+    private final TableKey key;
+
+    TableFlow(State state, Run run, TableRun table) {
+        this.state = state;
+        this.run = run;
+        this.table = table;
+        this.copy = table.copy();
+        this.key = new TableKey(run.id(), table.index());
+    }
+
+    void start() {
+        state.tasks().add(key, new Task.InspectTable(run.destination().endpoint(), copy.to()));
+        enter(new Phase.Inspecting());
+    }
+
+    void completed(Result result) {
+        Phase phase = table.phase();
+        try {
+            if (result instanceof Result.Inspected inspected) {
+                plan(inspected.state());
+            } else if (result instanceof Result.Planned planned) {
+                read(planned.plan(), ((Phase.Planning) phase).found());
+            } else if (phase instanceof Phase.Reading reading) {
+                commitIfStaged(reading.load());
+            } else if (result instanceof Result.Committed committed) {
+                StagedSplit.requireSameRows(table.rowsRead(), committed.rows());
+                table.setWritten(committed.rows(), ((Phase.Committing) phase).bytes());
+                end(Status.SUCCEEDED);
+            } else {
+                end(((Phase.Aborting) phase).outcome());
+            }
+        } catch (LakeferryException e) {
+            failed(e.problem(), 1);
+        }
+    }
+
+    private void plan(TableState found) {
+        found.requireWritableBy(run.job(), copy.settings());
+        state.tasks()
+                .add(
+                        key,
+                        new Task.PlanTable(
+                                run.source().endpoint(),
+                                copy.from(),
+                                state.workers().readers()));
+        enter(new Phase.Planning(found));
+    }
+
+    private void read(ReadPlan plan, TableState found) {
+        ColumnMapping mapping =
+                ColumnMapping.of(plan.read().columns(), found, copy.settings().write());
+        Load load = Load.startingFrom(found, run.job(), run.id(), copy.to(), copy.settings(), mapping.columns());
+        for (int split = 0; split < plan.splits().size(); split++) {
+            SplitTarget target = new SplitTarget(run.destination().endpoint(), load, split);
+            state.tasks()
+                    .add(
+                            key,
+                            new Task.ReadSplit(
+                                    run.source().endpoint(),
+                                    plan.read(),
+                                    plan.splits().get(split),
+                                    found.batchBytes(),
+                                    target));
+        }
+        table.setPlan(plan.estimatedRows(), mapping.notes());
+        enter(new Phase.Reading(load, plan.splits().size()));
+    }
+
+    private void commitIfStaged(Load load) {
+        if (state.tasks().anyOpen(key)) {
+            return;
+        }
+        List<Result.SplitCopied> copied = state.tasks().results(key, Result.SplitCopied.class);
+        if (copied.size() != ((Phase.Reading) table.phase()).splits()) {
+            throw Problem.of(new IllegalStateException("a split is missing")).exception();
+        }
+        List<StagedSplit> staged =
+                copied.stream().map(Result.SplitCopied::staged).toList();
+        table.setRowsRead(
+                copied.stream().mapToLong(Result.SplitCopied::rowsRead).sum());
+        StagedSplit.requireSameRows(
+                table.rowsRead(), staged.stream().mapToLong(StagedSplit::rows).sum());
+        // This also lets go of the source's snapshot.
+        state.tasks().removeAll(key);
+        state.tasks().add(key, new Task.CommitLoad(run.destination().endpoint(), load, staged));
+        enter(new Phase.Committing(
+                load, staged.stream().mapToLong(StagedSplit::bytes).sum()));
+    }
+
+    void progress() {
+        table.setRowsRead(state.tasks().rowsRead(key));
+        enter(table.phase());
+    }
+
+    /** @param attempt the one that failed last */
+    void failed(Problem problem, int attempt) {
+        Phase phase = table.phase();
+        if (phase instanceof Phase.Aborting aborting) {
+            LOG.warnf("Staged files of %s stay until its next commit: %s", copy.to(), problem.describe());
+            end(aborting.outcome());
+        } else if (problem.code().recovery() == ErrorCode.Recovery.RESTART_TABLE && table.restarts() < MAX_RESTARTS) {
+            LOG.infof("Starting %s over: %s", copy.to(), problem.cause());
+            table.restart();
+            stop(Status.WAITING);
+        } else {
+            table.setError(problem.at(copy.problemPlace()));
+            LOG.warnf(
+                    "Run %s of %s: %s",
+                    run.id(), run.job(), problem.at(copy.problemPlace()).describe());
+            // An earlier attempt at the commit may still be running somewhere, and would need its files.
+            if (phase instanceof Phase.Committing && attempt > 1) {
+                end(Status.FAILED);
+            } else {
+                stop(Status.FAILED);
+            }
+        }
+    }
+
+    void cancel() {
+        if (!(table.phase() instanceof Phase.Committing || table.phase() instanceof Phase.Aborting)) {
+            stop(Status.CANCELLED);
+        }
+    }
+
+    private void stop(Status outcome) {
+        if (table.phase() instanceof Phase.WithLoad staging) {
+            state.tasks().removeAll(key);
+            state.tasks().add(key, new Task.AbortLoad(run.destination().endpoint(), staging.load()));
+            enter(new Phase.Aborting(outcome));
+        } else {
+            end(outcome);
+        }
+    }
+
+    /** @param outcome {@code WAITING} to start over */
+    private void end(Status outcome) {
+        state.tasks().removeAll(key);
+        enter(new Phase.Resting(outcome == Status.WAITING && run.isCancelled() ? Status.CANCELLED : outcome));
+    }
+
+    private void enter(Phase phase) {
+        table.enter(phase, Instant.now());
+        state.tables().save(run, table);
+    }
+}

@@ -1,0 +1,29 @@
+package io.lakeferry.job.state;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.lakeferry.core.destination.Load;
+import io.lakeferry.core.destination.TableState;
+import io.lakeferry.core.event.Status;
+
+/** Where a table of a run stands. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+public sealed interface Phase {
+    /** The phases in which something may be staged. */
+    sealed interface WithLoad extends Phase {
+        Load load();
+    }
+
+    /** Not started, or ended. */
+    record Resting(Status status) implements Phase {}
+
+    record Inspecting() implements Phase {}
+
+    record Planning(TableState found) implements Phase {}
+
+    record Reading(Load load, int splits) implements WithLoad {}
+
+    record Committing(Load load, long bytes) implements WithLoad {}
+
+    /** @param outcome the status that follows */
+    record Aborting(Status outcome) implements Phase {}
+}

@@ -1,0 +1,112 @@
+package io.lakeferry.job.state;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.lakeferry.core.error.Problem;
+import io.lakeferry.core.event.Status;
+import io.lakeferry.core.event.StatusEvent;
+import io.lakeferry.core.event.TableReport;
+import io.lakeferry.core.plan.TableCopy;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One table of a run, as it is stored. */
+@JsonAutoDetect(fieldVisibility = JsonAutoDetect.Visibility.ANY)
+public final class TableRun {
+    private final int index;
+    private final TableCopy copy;
+    private Phase phase = new Phase.Resting(Status.WAITING);
+    private int revision;
+    private int restarts;
+    private @Nullable Instant startedAt;
+    private long durationMs;
+    private long rowsRead;
+    private long rowsWritten;
+    private long bytesWritten;
+    private @Nullable Long estimatedRows;
+    private List<String> notes = List.of();
+    private @Nullable Problem error;
+
+    @JsonCreator
+    public TableRun(@JsonProperty("index") int index, @JsonProperty("copy") TableCopy copy) {
+        this.index = index;
+        this.copy = copy;
+    }
+
+    public void enter(Phase next, Instant now) {
+        phase = next;
+        revision++;
+        if (startedAt == null) {
+            startedAt = now;
+        }
+        durationMs = Duration.between(startedAt, now).toMillis();
+    }
+
+    public void restart() {
+        restarts++;
+        rowsRead = 0;
+    }
+
+    public void setPlan(@Nullable Long estimate, List<String> planNotes) {
+        estimatedRows = estimate;
+        notes = planNotes;
+    }
+
+    public void setRowsRead(long rows) {
+        rowsRead = rows;
+    }
+
+    public void setWritten(long rows, long bytes) {
+        rowsWritten = rows;
+        bytesWritten = bytes;
+    }
+
+    public void setError(Problem problem) {
+        error = problem;
+    }
+
+    public Status status() {
+        return phase instanceof Phase.Resting resting ? resting.status() : Status.RUNNING;
+    }
+
+    public TableReport report() {
+        return new TableReport(
+                copy.to().toString(),
+                status(),
+                rowsRead,
+                rowsWritten,
+                bytesWritten,
+                estimatedRows,
+                durationMs,
+                notes,
+                error);
+    }
+
+    StatusEvent event(Run run) {
+        TableReport shown = report().withError(error == null ? null : error.withDetail(null));
+        return new StatusEvent.TableChanged(StatusEvent.VERSION, run.id(), run.job(), index, revision, shown);
+    }
+
+    public int index() {
+        return index;
+    }
+
+    public TableCopy copy() {
+        return copy;
+    }
+
+    public Phase phase() {
+        return phase;
+    }
+
+    public int restarts() {
+        return restarts;
+    }
+
+    public long rowsRead() {
+        return rowsRead;
+    }
+}

@@ -1,0 +1,11 @@
+package io.lakeferry.loader;
+
+import io.smallrye.config.ConfigMapping;
+import io.smallrye.config.WithDefault;
+
+@ConfigMapping(prefix = "lakeferry.loader")
+public interface LoaderSettings {
+    /** How many tables are inspected or committed at once. */
+    @WithDefault("4")
+    int slots();
+}

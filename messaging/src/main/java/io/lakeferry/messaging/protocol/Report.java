@@ -1,0 +1,17 @@
+package io.lakeferry.messaging.protocol;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.List;
+
+/** A record of {@code control}, which job-service reads. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+public sealed interface Report {
+    record Heartbeat(Address worker, int slots, int streams, List<Held> leases) implements Report {}
+
+    record Reply(Lease lease, Result result) implements Report {}
+
+    /** From job-service to itself. Reading it shows that every earlier heartbeat has been read too. */
+    record Tick() implements Report {}
+
+    record Held(Lease lease, long rows) {}
+}

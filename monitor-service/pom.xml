@@ -1,0 +1,30 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.lakeferry</groupId>
+    <artifactId>lakeferry</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+  <artifactId>lakeferry-monitor-service</artifactId>
+  <description>Folds status events into run statistics</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.lakeferry</groupId>
+      <artifactId>lakeferry-messaging</artifactId>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>io.quarkus</groupId>
+        <artifactId>quarkus-maven-plugin</artifactId>
+        <configuration>
+          <skip>${skipServices}</skip>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>
