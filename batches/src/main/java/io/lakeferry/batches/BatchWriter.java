@@ -62,7 +62,7 @@ public final class BatchWriter implements RowSink, AutoCloseable {
 
     @Override
     public ColumnSink column(int index) {
-        return encoders[index];
+        return encoders[index].sink();
     }
 
     @Override

@@ -1,7 +1,9 @@
 package io.lakeferry.batches;
 
+import io.lakeferry.core.source.ValueException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.math.BigInteger;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.apache.parquet.column.statistics.Statistics;
@@ -10,7 +12,7 @@ import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.PrimitiveType;
 
 /** Text, binary data and wide decimals, kept in Parquet's plain encoding from the start. */
-final class ByteValues implements Values {
+final class ByteValues extends Values {
     static final int STATISTICS_BYTES = 64;
 
     private static final int MAX_KEPT_BUFFER_BYTES = 4 << 20;
@@ -31,23 +33,39 @@ final class ByteValues implements Values {
     /** Where each value's encoding starts; one more entry marks the end. */
     private int[] offsets = new int[1];
 
-    private int count;
-
-    ByteValues(PrimitiveType type) {
+    ByteValues(PrimitiveType type, Levels levels, ByteCount pendingBytes) {
+        super(levels, pendingBytes);
         boolean isDecimal = type.getTypeLength() > 0;
         this.type = type;
         this.lengthBytes = isDecimal ? 0 : Integer.BYTES;
         this.signFlip = isDecimal ? Long.MIN_VALUE : 0;
     }
 
-    void add(byte[] source, int offset, int length) {
+    @Override
+    public void writeBytes(byte[] source, int offset, int length) {
+        if (length > MAX_VALUE_BYTES) {
+            throw new ValueException(
+                    "a value of " + length + " bytes is beyond the limit of 256 MiB",
+                    "Copy a query that leaves the value out or divides it.");
+        }
+        pendingBytes.add(length);
         int position = reserve(Integer.BYTES + length);
         LITTLE_INTS.set(buffer, position, length);
         System.arraycopy(source, offset, buffer, position + Integer.BYTES, length);
     }
 
+    @Override
+    public void writeLong(long value) {
+        addDecimal(value >> (Long.SIZE - 1), value);
+    }
+
+    @Override
+    public void writeUnscaled(BigInteger value) {
+        addDecimal(value.shiftRight(Long.SIZE).longValueExact(), value.longValue());
+    }
+
     /** Takes the two halves of a 128-bit number. The type is always wider than the low half. */
-    void addDecimal(long high, long low) {
+    private void addDecimal(long high, long low) {
         int highBytes = type.getTypeLength() - Long.BYTES;
         int position = reserve(type.getTypeLength());
         BIG_LONGS.set(buffer, position, high << (Long.SIZE - highBytes * Byte.SIZE));
@@ -81,17 +99,12 @@ final class ByteValues implements Values {
     }
 
     @Override
-    public int count() {
-        return count;
-    }
-
-    @Override
-    public long plainBytes() {
+    long plainBytes() {
         return offsets[count];
     }
 
     @Override
-    public void addBoundsTo(Statistics<?> statistics) {
+    void addBoundsTo(Statistics<?> statistics) {
         int min = 0;
         int max = 0;
         long minRank = rank(0);
@@ -132,18 +145,18 @@ final class ByteValues implements Values {
     }
 
     @Override
-    public void writePlain(PageCompressor page) {
+    void writePlain(PageCompressor page) {
         page.write(buffer, offsets[count]);
     }
 
     @Override
-    public boolean suitsDictionary() {
+    boolean suitsDictionary() {
         return offsets[count] / count <= MAX_DICTIONARY_VALUE_BYTES;
     }
 
     /** A short value is its own key, with its length in the last byte. Longer ones are hashed, and end in 0xFF. */
     @Override
-    public long key(int index) {
+    long key(int index) {
         int position = start(index);
         int length = length(index);
         if (length < Long.BYTES) {
@@ -158,7 +171,7 @@ final class ByteValues implements Values {
     }
 
     @Override
-    public boolean isEntry(int index, byte[] entries, int offset) {
+    boolean isEntry(int index, byte[] entries, int offset) {
         int end = offset + offsets[index + 1] - offsets[index];
         return length(index) < Long.BYTES
                 || (end <= entries.length
@@ -166,16 +179,16 @@ final class ByteValues implements Values {
     }
 
     @Override
-    public byte[] plain(int index) {
+    byte[] plain(int index) {
         return Arrays.copyOfRange(buffer, offsets[index], offsets[index + 1]);
     }
 
     @Override
-    public void clear() {
+    void clear() {
         // Each column keeps only what it needs for ordinary pages, not for the largest that it ever saw.
         if (buffer.length > MAX_KEPT_BUFFER_BYTES || buffer.length > 4 * offsets[count] + 4096) {
             buffer = new byte[0];
         }
-        count = 0;
+        super.clear();
     }
 }

@@ -1,9 +1,7 @@
 package io.lakeferry.batches;
 
 import io.lakeferry.core.source.ColumnSink;
-import io.lakeferry.core.source.ValueException;
 import java.io.IOException;
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.parquet.bytes.BytesInput;
@@ -17,22 +15,16 @@ import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /**
- * Collects one column's values in arrays and encodes them a page at a time. parquet-java's own column writers do
- * their bookkeeping per value, which costs several times as much.
+ * Encodes one column a page at a time, in loops over arrays. parquet-java's own column writers do their bookkeeping
+ * per value, which costs several times as much.
  */
-final class ColumnEncoder implements ColumnSink {
+final class ColumnEncoder {
     private record Page(
             int entries, int rows, PageCompressor.Compressed content, Statistics<?> statistics, Encoding encoding) {}
 
     private final ColumnDescriptor descriptor;
-    private final boolean nullable;
     private final Levels levels;
-    private final NumberValues numbers;
-    private final ByteValues bytes;
-    /** Whichever of the two holds this column's type. */
     private final Values values;
-
-    private final ByteCount pendingBytes;
     private final List<Page> pages = new ArrayList<>();
     private ValueDictionary dictionary = new ValueDictionary();
     private long pageBytes;
@@ -40,76 +32,21 @@ final class ColumnEncoder implements ColumnSink {
     ColumnEncoder(ColumnDescriptor descriptor, boolean nullable, ByteCount pendingBytes) {
         PrimitiveType type = descriptor.getPrimitiveType();
         this.descriptor = descriptor;
-        this.nullable = nullable;
-        this.pendingBytes = pendingBytes;
-        this.levels = new Levels(descriptor.getMaxRepetitionLevel() > 0);
-        this.numbers = new NumberValues(type);
-        this.bytes = new ByteValues(type);
+        this.levels = new Levels(descriptor.getMaxRepetitionLevel() > 0, nullable);
         boolean isBytes = type.getPrimitiveTypeName() == PrimitiveTypeName.BINARY
                 || type.getPrimitiveTypeName() == PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
-        this.values = isBytes ? bytes : numbers;
+        this.values =
+                isBytes ? new ByteValues(type, levels, pendingBytes) : new NumberValues(type, levels, pendingBytes);
     }
 
-    @Override
-    public void writeNull() {
-        if (!nullable && !levels.isInArray()) {
-            throw new ValueException(
-                    "NULL does not fit the destination's NOT NULL column", "Correct the row, or allow NULL there.");
-        }
-        levels.add(0);
-    }
-
-    @Override
-    public void writeLong(long value) {
-        levels.add(1);
-        if (values == numbers) {
-            numbers.add(value);
-        } else {
-            bytes.addDecimal(value >> 63, value);
-        }
-    }
-
-    @Override
-    public void writeFloat(float value) {
-        writeLong(Float.floatToRawIntBits(value));
-    }
-
-    @Override
-    public void writeDouble(double value) {
-        writeLong(Double.doubleToRawLongBits(value));
-    }
-
-    @Override
-    public void writeUnscaled(BigInteger value) {
-        if (values == numbers) {
-            writeLong(value.longValueExact());
-        } else {
-            levels.add(1);
-            bytes.addDecimal(value.shiftRight(Long.SIZE).longValueExact(), value.longValue());
-        }
-    }
-
-    @Override
-    public void writeBytes(byte[] source, int offset, int length) {
-        if (length > MAX_VALUE_BYTES) {
-            throw new ValueException(
-                    "a value of " + length + " bytes is beyond the limit of 256 MiB",
-                    "Copy a query that leaves the value out or divides it.");
-        }
-        levels.add(1);
-        bytes.add(source, offset, length);
-        pendingBytes.add(length);
-    }
-
-    @Override
-    public void beginArray(int size) {
-        levels.beginArray(size);
-        pendingBytes.add((long) size * Long.BYTES);
+    ColumnSink sink() {
+        return values;
     }
 
     /** Encodes the values taken since the last page, and returns their size before encoding. */
     long endPage(int rows, PageCompressor compressor) {
         Statistics<?> statistics = Statistics.createStats(descriptor.getPrimitiveType());
+        levels.catchUp(values.count());
         statistics.incrementNumNulls(levels.count() - values.count());
         levels.writeTo(compressor);
         boolean indexed = false;

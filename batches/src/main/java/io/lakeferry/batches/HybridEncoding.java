@@ -11,7 +11,7 @@ import org.apache.parquet.column.values.bitpacking.Packer;
  * compressor, which finds them sooner than a search for runs would.
  */
 final class HybridEncoding {
-    private static final int GROUP = 8;
+    static final int GROUP = 8;
     private static final int MAX_HEADER_BYTES = 5;
 
     private HybridEncoding() {}

@@ -1,5 +1,6 @@
 package io.lakeferry.batches;
 
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -9,20 +10,21 @@ import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /** Booleans, integers and the bits of floating-point numbers. */
-final class NumberValues implements Values {
+final class NumberValues extends Values {
     private final PrimitiveTypeName type;
     private final int width;
     private long[] values = new long[0];
-    private int count;
 
-    NumberValues(PrimitiveType type) {
+    NumberValues(PrimitiveType type, Levels levels, ByteCount pendingBytes) {
+        super(levels, pendingBytes);
         this.type = type.getPrimitiveTypeName();
         this.width = this.type == PrimitiveTypeName.INT64 || this.type == PrimitiveTypeName.DOUBLE
                 ? Long.BYTES
                 : Integer.BYTES;
     }
 
-    void add(long value) {
+    @Override
+    public void writeLong(long value) {
         if (count == values.length) {
             values = Arrays.copyOf(values, Math.max(64, count * 2));
         }
@@ -30,17 +32,22 @@ final class NumberValues implements Values {
     }
 
     @Override
-    public int count() {
-        return count;
+    public void writeUnscaled(BigInteger value) {
+        writeLong(value.longValueExact());
     }
 
     @Override
-    public long plainBytes() {
+    public void writeBytes(byte[] source, int offset, int length) {
+        throw new IllegalStateException("bytes for a column of " + type);
+    }
+
+    @Override
+    long plainBytes() {
         return (long) count * width;
     }
 
     @Override
-    public void addBoundsTo(Statistics<?> statistics) {
+    void addBoundsTo(Statistics<?> statistics) {
         if (type == PrimitiveTypeName.FLOAT || type == PrimitiveTypeName.DOUBLE) {
             // NaN and signed zeros have rules of their own, which the library knows.
             for (int i = 0; i < count; i++) {
@@ -70,7 +77,7 @@ final class NumberValues implements Values {
     }
 
     @Override
-    public void writePlain(PageCompressor page) {
+    void writePlain(PageCompressor page) {
         byte[] plain = type == PrimitiveTypeName.BOOLEAN ? bits() : plain(0, count);
         page.write(plain, plain.length);
     }
@@ -96,27 +103,22 @@ final class NumberValues implements Values {
     }
 
     @Override
-    public boolean suitsDictionary() {
+    boolean suitsDictionary() {
         return type != PrimitiveTypeName.BOOLEAN;
     }
 
     @Override
-    public long key(int index) {
+    long key(int index) {
         return values[index];
     }
 
     @Override
-    public boolean isEntry(int index, byte[] entries, int offset) {
+    boolean isEntry(int index, byte[] entries, int offset) {
         return true;
     }
 
     @Override
-    public byte[] plain(int index) {
+    byte[] plain(int index) {
         return plain(index, 1);
-    }
-
-    @Override
-    public void clear() {
-        count = 0;
     }
 }

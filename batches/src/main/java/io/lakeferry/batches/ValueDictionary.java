@@ -29,7 +29,7 @@ final class ValueDictionary {
         }
         int count = values.count();
         valuesSeen += count;
-        int[] indexes = new int[count + Byte.SIZE];
+        int[] indexes = new int[count + HybridEncoding.GROUP];
         if (!findAll(values, indexes)) {
             abandoned = true;
             return false;

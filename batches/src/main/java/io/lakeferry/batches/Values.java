@@ -1,28 +1,65 @@
 package io.lakeferry.batches;
 
+import io.lakeferry.core.source.ColumnSink;
 import org.apache.parquet.column.statistics.Statistics;
 
-/** The non-null values of one page. */
-sealed interface Values permits NumberValues, ByteValues {
-    int count();
+/** Takes one column's input, and holds the non-null values of its current page. */
+abstract sealed class Values implements ColumnSink permits NumberValues, ByteValues {
+    private final Levels levels;
+    final ByteCount pendingBytes;
+    int count;
 
-    long plainBytes();
+    Values(Levels levels, ByteCount pendingBytes) {
+        this.levels = levels;
+        this.pendingBytes = pendingBytes;
+    }
+
+    @Override
+    public final void writeNull() {
+        levels.catchUp(count);
+        levels.addNull();
+    }
+
+    @Override
+    public final void beginArray(int size) {
+        levels.catchUp(count);
+        levels.beginArray(size);
+        pendingBytes.add((long) size * Long.BYTES);
+    }
+
+    @Override
+    public final void writeFloat(float value) {
+        writeLong(Float.floatToRawIntBits(value));
+    }
+
+    @Override
+    public final void writeDouble(double value) {
+        writeLong(Double.doubleToRawLongBits(value));
+    }
+
+    final int count() {
+        return count;
+    }
+
+    void clear() {
+        count = 0;
+    }
+
+    abstract long plainBytes();
 
     /** There must be at least one value. */
-    void addBoundsTo(Statistics<?> statistics);
+    abstract void addBoundsTo(Statistics<?> statistics);
 
-    void writePlain(PageCompressor page);
+    abstract void writePlain(PageCompressor page);
 
-    boolean suitsDictionary();
+    abstract boolean suitsDictionary();
 
     /** Equal for equal values. Unless {@link #isEntry} tells them apart, different for different ones. */
-    long key(int index);
+    abstract long key(int index);
 
     /** Whether a value is the dictionary entry that has the same key, and whose plain encoding starts at the offset. */
-    boolean isEntry(int index, byte[] entries, int offset);
+    abstract boolean isEntry(int index, byte[] entries, int offset);
 
     /** The plain encoding of one value. */
-    byte[] plain(int index);
-
-    void clear();
+    abstract byte[] plain(int index);
 }

@@ -8,8 +8,8 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
+import java.net.Inet6Address;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,8 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A real single-node Kafka on free loopback ports. A random password keeps other users of the machine from the rows. */
 public final class EmbeddedKafka implements AutoCloseable {
-    private static final String HOST = "127.0.0.1";
-    private static final InetAddress LOOPBACK = new InetSocketAddress(HOST, 0).getAddress();
+    private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
+    private static final String HOST = LOOPBACK instanceof Inet6Address ? "[::1]" : LOOPBACK.getHostAddress();
+
     private static final String LOGIN =
             "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"lakeferry\" password=\"%s\"";
 

@@ -33,7 +33,9 @@ final class SplitSender implements BatchOutput {
     private final Lease lease;
     private final Cancellation cancellation;
 
-    private byte[] frame = new byte[Frame.MAX_BYTES];
+    /** The first frame grows as it fills, since most tables need only a small one. */
+    private byte[] frame = new byte[1 << 16];
+
     private int filled = Frame.HEADER_BYTES;
     private int sent;
 
@@ -56,7 +58,9 @@ final class SplitSender implements BatchOutput {
     public void write(byte[] bytes, int offset, int length) {
         int done = 0;
         while (done < length) {
-            if (filled == frame.length) {
+            if (filled == frame.length && filled < Frame.MAX_BYTES) {
+                frame = Arrays.copyOf(frame, Math.min(Frame.MAX_BYTES, 4 * filled));
+            } else if (filled == frame.length) {
                 send(Frame.Kind.DATA, frame);
                 frame = new byte[Frame.MAX_BYTES];
                 filled = Frame.HEADER_BYTES;

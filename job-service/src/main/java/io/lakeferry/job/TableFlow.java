@@ -122,7 +122,8 @@ final class TableFlow {
 
     void progress() {
         table.setRowsRead(state.tasks().rowsRead(key));
-        enter(table.phase());
+        table.enter(table.phase(), Instant.now());
+        state.tables().save(run, table, true);
     }
 
     /** @param attempt the one that failed last */
@@ -172,7 +173,8 @@ final class TableFlow {
     }
 
     private void enter(Phase phase) {
+        Status before = table.status();
         table.enter(phase, Instant.now());
-        state.tables().save(run, table);
+        state.tables().save(run, table, table.status() != before);
     }
 }

@@ -1,5 +1,6 @@
 package io.lakeferry.core.destination;
 
+import io.lakeferry.core.Providers;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.job.Endpoint;
 import java.util.ServiceLoader;
@@ -11,8 +12,7 @@ public interface DestinationConnector {
     Destination open(Endpoint resolved);
 
     static Destination find(Endpoint resolved) {
-        return ServiceLoader.load(DestinationConnector.class, DestinationConnector.class.getClassLoader()).stream()
-                .map(ServiceLoader.Provider::get)
+        return Providers.of(DestinationConnector.class)
                 .filter(connector -> connector.accepts(resolved.url()))
                 .findFirst()
                 .orElseThrow(() -> ErrorCode.INVALID_JOB.exception(

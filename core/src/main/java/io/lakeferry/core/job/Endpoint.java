@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,9 +26,10 @@ public record Endpoint(
         @Nullable String password,
         String baseDirectory) {
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{(env|file):([^}]+)}");
-    private static final Pattern URL_SECRET =
-            Pattern.compile("(?i)(?:password|pwd|secret|token|sig)=([^&;]+)|//[^/:@]*:(.+)@");
-    private static final Pattern URL_PRIVATE_PARTS = Pattern.compile("(?<=//).*@|[?;].*");
+    private static final Pattern SECRET_OPTION = Pattern.compile("(?i)(?:password|pwd|secret|token|sig)=([^&;]+)");
+    /** The password may hold any character, but does not look like a port. */
+    private static final Pattern USER_AND_PASSWORD = Pattern.compile("(?<=//)[^/:@\\[]*:(?!\\d+[/?;,])(.+)@");
+
     private static final String HIDDEN = "***";
 
     public Endpoint resolve() {
@@ -68,16 +70,16 @@ public record Endpoint(
 
     /** The URL without credentials and options. */
     public String displayUrl() {
-        return URL_PRIVATE_PARTS
-                .matcher(URL_SECRET.matcher(url).replaceAll(secret -> secret.group(1) == null ? "//" : ""))
-                .replaceAll("");
+        return USER_AND_PASSWORD.matcher(url).replaceFirst("").replaceFirst("(?s)[?;].*", "");
     }
 
     /** Removes this endpoint's secrets from text that came from a driver or server. */
     public String redact(String text) {
         String result = text.replace(url, displayUrl());
-        for (MatchResult secret : URL_SECRET.matcher(url).results().toList()) {
-            result = hide(result, secret.group(secret.group(1) == null ? 2 : 1));
+        for (Pattern pattern : List.of(SECRET_OPTION, USER_AND_PASSWORD)) {
+            for (MatchResult secret : pattern.matcher(url).results().toList()) {
+                result = hide(result, secret.group(1));
+            }
         }
         return password == null || password.isEmpty() ? result : hide(result, password);
     }

@@ -14,6 +14,7 @@ import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.nodes.Tag;
 
 /** A YAML node that knows its place in the file. Scalars stay the text that was typed: {@code 007} is not 7. */
 final class YamlValue {
@@ -48,13 +49,19 @@ final class YamlValue {
                 && scalar.getValue().isEmpty();
     }
 
+    /** YAML reads the start of {@code !abc def} as a tag, and would drop it from the value. */
+    private boolean hasOwnTag() {
+        return !node.getTag().getValue().startsWith(Tag.PREFIX)
+                && !node.getTag().equals(Tag.ENV_TAG);
+    }
+
     String text() {
         if (!(node instanceof ScalarNode scalar)) {
             throw invalid(
                     key + " must be a single value",
                     "Put the value in quotes if it starts with [ or {, or holds ': '.");
         }
-        if (isEmpty()) {
+        if (isEmpty() || hasOwnTag()) {
             throw invalid(
                     key + " has no value", "Give it one (in quotes if it starts with #, ! or &), or remove the line.");
         }

@@ -1,5 +1,6 @@
 package io.lakeferry.core.source;
 
+import io.lakeferry.core.Providers;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.job.Endpoint;
 import java.util.Comparator;
@@ -18,8 +19,7 @@ public interface SourceConnector {
     }
 
     static Source find(Endpoint resolved) {
-        return ServiceLoader.load(SourceConnector.class, SourceConnector.class.getClassLoader()).stream()
-                .map(ServiceLoader.Provider::get)
+        return Providers.of(SourceConnector.class)
                 .sorted(Comparator.comparing(SourceConnector::isFallback))
                 .filter(connector -> connector.accepts(resolved.url()))
                 .findFirst()

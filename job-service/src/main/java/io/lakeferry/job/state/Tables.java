@@ -4,7 +4,7 @@ import io.lakeferry.core.Json;
 import io.lakeferry.core.event.Status;
 import java.util.List;
 
-/** The stored tables of runs. Every write also publishes the table's new state. */
+/** The stored tables of runs, and their status events. */
 public final class Tables {
     private final Sql sql;
     private final Outbox outbox;
@@ -24,14 +24,16 @@ public final class Tables {
         outbox.add(table.event(run));
     }
 
-    public void save(Run run, TableRun table) {
+    public void save(Run run, TableRun table, boolean publish) {
         sql.update(
                 "UPDATE run_table SET status = ?, document = ? WHERE run_id = ? AND table_index = ?",
                 table.status(),
                 Json.toText(table),
                 run.id(),
                 table.index());
-        outbox.add(table.event(run));
+        if (publish) {
+            outbox.add(table.event(run));
+        }
     }
 
     public TableRun get(TableKey key) {

@@ -23,9 +23,9 @@ public final class Frame {
     public record Opening(Address extractor, SplitTarget target) {}
 
     public static final int HEADER_BYTES = 1 + 2 * Long.BYTES + 2 * Integer.BYTES;
-    public static final int MAX_BYTES = 512 * 1024;
+    public static final int MAX_BYTES = 900_000;
     /** How many frames an extractor may be ahead of the loader's credit. */
-    public static final int WINDOW = 16;
+    public static final int WINDOW = 10;
 
     private static final int LEASE_OFFSET = 1;
     private static final int SEQUENCE_OFFSET = HEADER_BYTES - Integer.BYTES;

@@ -1,6 +1,7 @@
 package io.lakeferry.connector.jdbc;
 
 import io.lakeferry.core.Cancellation;
+import io.lakeferry.core.Providers;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.error.LakeferryException;
 import io.lakeferry.core.job.Endpoint;
@@ -10,7 +11,6 @@ import java.sql.SQLException;
 import java.util.Deque;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +30,7 @@ public final class Database implements AutoCloseable {
     }
 
     static Optional<Driver> driverFor(String url) {
-        for (Driver driver : ServiceLoader.load(Driver.class, Database.class.getClassLoader())) {
+        for (Driver driver : Providers.of(Driver.class).toList()) {
             try {
                 if (driver.acceptsURL(url)) {
                     return Optional.of(driver);

@@ -19,8 +19,9 @@ import org.jspecify.annotations.Nullable;
  * addresses (ctid), which need no key or index and, within one snapshot, hold every row once.
  *
  * @param splittable false where a row address means nothing (views, foreign tables) or cannot be scanned by range
+ * @param alone whether the table has no partitions or children
  */
-record HeapLayout(List<Heap> heaps, long pageBytes, boolean splittable) {
+record HeapLayout(List<Heap> heaps, long pageBytes, boolean splittable, boolean alone) {
     /** @param rows negative if the table has never been analysed */
     record Heap(long oid, long pages, long toastBytes, long rows) {}
 
@@ -38,13 +39,14 @@ record HeapLayout(List<Heap> heaps, long pageBytes, boolean splittable) {
             SELECT c.oid, pg_relation_size(c.oid), coalesce(pg_relation_size(nullif(c.reltoastrelid, 0)), 0), c.reltuples::bigint,
                 c.relkind IN ('r', 'm') AND (SELECT amname FROM pg_am WHERE oid = c.relam) = 'heap'
                     AND has_table_privilege(?::regclass, 'SELECT'),
-                current_setting('block_size')::int
+                current_setting('block_size')::int, (SELECT count(*) FROM member) = 1
             FROM member JOIN pg_class c USING (oid) WHERE c.relkind <> 'p' ORDER BY 1""";
 
     static HeapLayout of(Connection connection, TableName table) throws SQLException {
         List<Heap> heaps = new ArrayList<>();
         boolean splittable = connection.getMetaData().getDatabaseMajorVersion() >= FIRST_VERSION_WITH_RANGE_SCANS;
         long pageBytes = 1;
+        boolean alone = false;
         try (PreparedStatement statement = connection.prepareStatement(HEAPS)) {
             statement.setString(1, PostgresDialect.SQL.table(table));
             statement.setString(2, PostgresDialect.SQL.table(table));
@@ -53,10 +55,11 @@ record HeapLayout(List<Heap> heaps, long pageBytes, boolean splittable) {
                     pageBytes = rows.getLong(6);
                     heaps.add(new Heap(rows.getLong(1), rows.getLong(2) / pageBytes, rows.getLong(3), rows.getLong(4)));
                     splittable &= rows.getBoolean(5);
+                    alone = rows.getBoolean(7);
                 }
             }
         }
-        return new HeapLayout(heaps, pageBytes, splittable);
+        return new HeapLayout(heaps, pageBytes, splittable, alone);
     }
 
     @Nullable
@@ -65,7 +68,12 @@ record HeapLayout(List<Heap> heaps, long pageBytes, boolean splittable) {
         return rows > 0 ? rows : null;
     }
 
+    /** Null for a table that stands alone, which is read as ONLY itself and so needs no test on each row. */
+    @Nullable
     String memberCondition() {
+        if (alone) {
+            return null;
+        }
         return heaps.stream()
                 .map(heap -> Long.toString(heap.oid()))
                 .collect(joining(",", "tableoid = ANY ('{", "}'::oid[])"));

@@ -18,6 +18,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyOut;
 
@@ -94,7 +95,7 @@ final class PostgresSource implements Source {
         }
         SharedSnapshot snapshot = SharedSnapshot.export(connection, layout.memberCondition());
         // A partition attached since the layout was read is in the snapshot but not in the member condition.
-        if (!HeapLayout.of(connection, table.name()).memberCondition().equals(layout.memberCondition())) {
+        if (!Objects.equals(HeapLayout.of(connection, table.name()).memberCondition(), layout.memberCondition())) {
             throw ErrorCode.SNAPSHOT_LOST.exception(
                     "the table's partitions changed while it was planned", "Run the job again.");
         }
@@ -105,18 +106,19 @@ final class PostgresSource implements Source {
     public long read(TableRead read, String split, RowSink sink, Cancellation cancellation) {
         return database.inTransaction(cancellation, connection -> {
             RelationShape shape;
-            String condition;
+            String statement;
             if (read.snapshot() == null) {
                 shape = RelationShape.lockAndDescribe(connection, read.relation(), types);
-                condition = split;
+                statement = shape.copyStatement(false, split);
             } else {
                 SharedSnapshot snapshot = Json.parse(read.snapshot(), SharedSnapshot.class);
                 shape = snapshot.join(
                         connection, joined -> RelationShape.lockAndDescribe(joined, read.relation(), types));
-                condition = split + " AND " + snapshot.memberCondition();
+                String members = snapshot.memberCondition();
+                statement = shape.copyStatement(members == null, members == null ? split : split + " AND " + members);
             }
             read.requireUnchanged(shape.columns());
-            CopyOut copy = connection.unwrap(PGConnection.class).getCopyAPI().copyOut(shape.copyStatement(condition));
+            CopyOut copy = connection.unwrap(PGConnection.class).getCopyAPI().copyOut(statement);
             CopyDecoder decoder = new CopyDecoder(shape, sink);
             for (byte[] message = copy.readFromCopy(); message != null; message = copy.readFromCopy()) {
                 decoder.decode(message);

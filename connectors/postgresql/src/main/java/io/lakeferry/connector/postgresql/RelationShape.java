@@ -71,9 +71,10 @@ record RelationShape(Relation relation, List<SourceColumn> columns, List<ColumnF
         return attributes;
     }
 
-    String copyStatement(String condition) {
+    /** @param only whether to leave out the table's children */
+    String copyStatement(boolean only, String condition) {
         String from = relation instanceof Relation.Table table
-                ? PostgresDialect.SQL.table(table.name())
+                ? (only ? "ONLY " : "") + PostgresDialect.SQL.table(table.name())
                 : "(" + PostgresDialect.SQL.select(relation) + ")";
         String list = IntStream.range(0, columns.size())
                 .mapToObj(index -> formats.get(index)

@@ -8,17 +8,19 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A snapshot that the planning transaction exports and every split imports.
  *
- * @param memberCondition keeps out the rows of partitions that are attached later, which only some splits would see
+ * @param memberCondition keeps out the rows of partitions that are attached later, which only some splits would see;
+ *     null if the table has none, and is read alone
  */
-record SharedSnapshot(String id, String memberCondition) {
+record SharedSnapshot(String id, @Nullable String memberCondition) {
     private static final String LOCK_NOT_AVAILABLE = "55P03";
     private static final Set<String> UNKNOWN_SNAPSHOT = Set.of("22023", "42704", "55000");
 
-    static SharedSnapshot export(Connection connection, String memberCondition) throws SQLException {
+    static SharedSnapshot export(Connection connection, @Nullable String memberCondition) throws SQLException {
         try (Statement statement = connection.createStatement();
                 ResultSet row = statement.executeQuery("SELECT pg_export_snapshot()")) {
             row.next();

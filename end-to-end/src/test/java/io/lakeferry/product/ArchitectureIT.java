@@ -1,0 +1,94 @@
+package io.lakeferry.product;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The rules of the layout, as docs/architecture.md states them. */
+class ArchitectureIT {
+    private static final String[] SERVICES = {
+        "io.lakeferry.job..", "io.lakeferry.extractor..", "io.lakeferry.loader..", "io.lakeferry.monitor.."
+    };
+    private static final String[] RUNTIME = {
+        "io.quarkus..",
+        "io.smallrye..",
+        "jakarta..",
+        "org.eclipse.microprofile..",
+        "org.apache.kafka..",
+        "io.lakeferry.messaging.."
+    };
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(location -> !location.contains("/end-to-end/"))
+            .importPackages("io.lakeferry");
+
+    @Test
+    void coreStandsOnTheJdkJsonAndYamlAlone() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.lakeferry.core..")
+                .should()
+                .dependOnClassesThat()
+                .resideOutsideOfPackages(
+                        "io.lakeferry.core..", "java..", "org.jspecify..", "com.fasterxml.jackson..", "org.snakeyaml..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void connectorsAndBatchesArePlainJava() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("io.lakeferry.connector..", "io.lakeferry.batches..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(RUNTIME)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void onlyTheCommandLineKnowsAServiceOtherThanItself() {
+        for (String service : SERVICES) {
+            noClasses()
+                    .that()
+                    .resideOutsideOfPackages(service, "io.lakeferry.cli..")
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAPackage(service)
+                    .check(PRODUCT);
+        }
+        slices().matching("io.lakeferry.(*)..").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "org.postgresql.., io.lakeferry.connector.postgresql..",
+        "io.lakeferry.connector.postgresql.., io.lakeferry.connector.postgresql..",
+        "io.delta.., io.lakeferry.connector.delta..",
+        "io.lakeferry.connector.delta.., io.lakeferry.connector.delta..",
+        "io.lakeferry.connector.jdbc.., io.lakeferry.connector.."
+    })
+    void vendorsStayInTheirConnector(String vendor, String connector) {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(connector)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(vendor)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void kernelsInternalsStayInOneClass() {
+        noClasses()
+                .that()
+                .haveNameNotMatching(".*\\.DeltaLog(\\$.*)?")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.delta.kernel.internal..")
+                .check(PRODUCT);
+    }
+}

@@ -1,0 +1,335 @@
+package io.lakeferry.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.lakeferry.core.Json;
+import io.lakeferry.core.destination.Load;
+import io.lakeferry.core.destination.StagedSplit;
+import io.lakeferry.core.destination.TableState;
+import io.lakeferry.core.error.ErrorCode;
+import io.lakeferry.core.event.RunCommand;
+import io.lakeferry.core.event.Status;
+import io.lakeferry.core.event.StatusEvent;
+import io.lakeferry.core.job.Endpoint;
+import io.lakeferry.core.job.Job;
+import io.lakeferry.core.job.NamePattern;
+import io.lakeferry.core.job.TableEntry;
+import io.lakeferry.core.job.TableSettings;
+import io.lakeferry.core.source.Catalogue;
+import io.lakeferry.core.source.ReadPlan;
+import io.lakeferry.core.source.Relation;
+import io.lakeferry.core.source.SourceColumn;
+import io.lakeferry.core.source.TableRead;
+import io.lakeferry.core.type.ColumnType;
+import io.lakeferry.core.type.TableName;
+import io.lakeferry.messaging.Envelope;
+import io.lakeferry.messaging.Secrets;
+import io.lakeferry.messaging.Topic;
+import io.lakeferry.messaging.protocol.Address;
+import io.lakeferry.messaging.protocol.Lease;
+import io.lakeferry.messaging.protocol.Order;
+import io.lakeferry.messaging.protocol.Report;
+import io.lakeferry.messaging.protocol.Result;
+import io.lakeferry.messaging.protocol.Role;
+import io.lakeferry.messaging.protocol.Task;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.flywaydb.core.Flyway;
+import org.h2.jdbcx.JdbcDataSource;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Plays the workers by hand. Every record goes to a new coordinator, as after a restart or to another replica. */
+class CoordinatorTest {
+    private static final Address EXTRACTOR = new Address(Role.EXTRACTOR, "extractor", 0);
+    private static final Address LOADER = new Address(Role.LOADER, "loader", 0);
+    private static final TableName TABLE = new TableName("public", "sales");
+    private static final int LEASE_TICKS = 5;
+
+    private record Settings(Optional<Path> directory, Duration lease, int parallelTables) implements JobSettings {}
+
+    private final Settings settings = new Settings(Optional.empty(), Duration.ofSeconds(LEASE_TICKS), 8);
+    private final JdbcDataSource database = new JdbcDataSource();
+    private final JobCatalogue jobs = new JobCatalogue(settings);
+    private final List<Order> orders = new ArrayList<>();
+    private final List<StatusEvent> events = new ArrayList<>();
+    private boolean kafkaIsUp = true;
+    private long now = 1000;
+
+    @BeforeEach
+    void start() {
+        database.setURL("jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1");
+        Flyway.configure().dataSource(database).load().migrate();
+        TableEntry entry = new TableEntry.Named(
+                "job.yaml:9", NamePattern.parse("sales").orElseThrow(), null, TableSettings.DEFAULT);
+        jobs.add(new Job(
+                "shop",
+                new Endpoint("source", "url", null, null, "/"),
+                new Endpoint("destination", "lake", null, null, "/"),
+                List.of(entry)));
+        tick(1);
+    }
+
+    private Coordinator coordinator() {
+        return new Coordinator(database, this::deliver, jobs, new Secrets(Optional.of("k".repeat(32))), settings);
+    }
+
+    private CompletableFuture<Void> deliver(Envelope envelope) {
+        if (!kafkaIsUp) {
+            return CompletableFuture.failedFuture(new IOException("down"));
+        }
+        if (envelope.topic() == Topic.STATUS_EVENTS) {
+            events.add(Json.parse(envelope.value(), StatusEvent.class));
+        } else {
+            orders.add(Json.parse(envelope.value(), Order.class));
+        }
+        return CompletableFuture.completedFuture(null);
+    }
+
+    /** Twice, as Kafka may deliver it. */
+    private void report(Report report) {
+        coordinator().onReports(Collections.nCopies(2, new Coordinator.TimedReport(report, now)));
+    }
+
+    private void tick(int count, Order.Assign... held) {
+        for (int i = 0; i < count; i++) {
+            now += 1000;
+            report(new Report.Heartbeat(
+                    EXTRACTOR,
+                    4,
+                    0,
+                    Stream.of(held)
+                            .map(order -> new Report.Held(order.lease(), 0))
+                            .toList()));
+            report(new Report.Heartbeat(LOADER, 4, 4, List.of()));
+            report(new Report.Tick());
+        }
+    }
+
+    private void command(String key) {
+        coordinator().onCommand(Json.toBytes(new RunCommand(1, "shop", key, null)));
+    }
+
+    private List<Order.Assign> take(Class<? extends Task> type) {
+        List<Order.Assign> taken = orders.stream()
+                .flatMap(order -> order instanceof Order.Assign assign && type.isInstance(assign.task())
+                        ? Stream.of(assign)
+                        : Stream.empty())
+                .toList();
+        orders.removeAll(taken);
+        return taken;
+    }
+
+    private Order.Assign answer(Class<? extends Task> type, Result result) {
+        List<Order.Assign> taken = take(type);
+        assertThat(taken).as(type.getSimpleName()).hasSize(1);
+        report(new Report.Reply(taken.get(0).lease(), result));
+        return taken.get(0);
+    }
+
+    private void copied(Order.Assign read, long rows) {
+        int split = ((Task.ReadSplit) read.task()).target().split();
+        report(new Report.Reply(
+                read.lease(),
+                new Result.SplitCopied(rows, new StagedSplit(split, read.lease().attempt(), 1, rows, 100))));
+    }
+
+    /** Takes a run as far as its two reads, and returns the lease that holds their snapshot. */
+    private Order.Assign startReading() {
+        command("key");
+        answer(Task.CheckDestination.class, new Result.Done());
+        answer(Task.ListTables.class, new Result.Listed(new Catalogue(List.of(TABLE), List.of(), List.of("public"))));
+        return planTable();
+    }
+
+    private Order.Assign planTable() {
+        answer(
+                Task.InspectTable.class,
+                new Result.Inspected(new TableState(TableState.ABSENT, List.of(), 0, null, false, "", 1)));
+        TableRead read = new TableRead(
+                new Relation.Table(TABLE),
+                List.of(new SourceColumn("id", "int", ColumnType.Scalar.INTEGER, true)),
+                "snapshot");
+        return answer(Task.PlanTable.class, new Result.Planned(new ReadPlan(read, List.of("a", "b"), null)));
+    }
+
+    private <T extends StatusEvent> T last(Class<T> type) {
+        return events.stream()
+                .filter(type::isInstance)
+                .map(type::cast)
+                .reduce((earlier, later) -> later)
+                .orElseThrow();
+    }
+
+    private Status runStatus() {
+        return last(StatusEvent.RunChanged.class).status();
+    }
+
+    @Test
+    void commitsOnceWhenEverySplitIsStaged() {
+        Order.Assign holder = startReading();
+        command("key");
+        List<Order.Assign> reads = take(Task.ReadSplit.class);
+        copied(reads.get(0), 10);
+        assertThat(orders).isEmpty();
+
+        copied(reads.get(1), 5);
+        answer(Task.CommitLoad.class, new Result.Committed(15));
+
+        assertThat(orders).containsExactly(new Order.Revoke(holder.lease()));
+        assertThat(runStatus()).isEqualTo(Status.SUCCEEDED);
+        assertThat(last(StatusEvent.TableChanged.class).table().rowsWritten()).isEqualTo(15);
+    }
+
+    @Test
+    void anExpiredLeaseIsIssuedAgainAndItsLateReplyIgnored() {
+        Order.Assign holder = startReading();
+        List<Order.Assign> reads = take(Task.ReadSplit.class);
+        tick(LEASE_TICKS + 1, holder, reads.get(1));
+        List<Order.Assign> again = take(Task.ReadSplit.class);
+        assertThat(again)
+                .extracting(Order.Assign::lease)
+                .containsExactly(new Lease(reads.get(0).lease().task(), 2));
+
+        copied(reads.get(0), 999);
+        copied(reads.get(1), 5);
+        copied(again.get(0), 10);
+
+        Task.CommitLoad commit = (Task.CommitLoad)
+                answer(Task.CommitLoad.class, new Result.Committed(15)).task();
+        assertThat(commit.splits())
+                .extracting(StagedSplit::attempt, StagedSplit::rows)
+                .containsExactly(tuple(2, 10L), tuple(1, 5L));
+    }
+
+    @Test
+    void leasesDoNotExpireWhileTheCoordinatorIsAway() {
+        startReading();
+        take(Task.ReadSplit.class);
+
+        now += Duration.ofHours(1).toMillis();
+        report(new Report.Tick());
+
+        assertThat(orders).isEmpty();
+    }
+
+    @Test
+    void losingTheSnapshotStartsTheTableOverUnderANewToken() {
+        startReading();
+        List<Order.Assign> reads = take(Task.ReadSplit.class);
+        copied(reads.get(0), 10);
+        tick(LEASE_TICKS + 1, reads.get(1));
+
+        Load aborted = ((Task.AbortLoad)
+                        answer(Task.AbortLoad.class, new Result.Done()).task())
+                .load();
+        planTable();
+
+        assertThat(take(Task.ReadSplit.class))
+                .hasSize(2)
+                .allSatisfy(read -> assertThat(
+                                ((Task.ReadSplit) read.task()).target().load().token())
+                        .isNotEqualTo(aborted.token()));
+    }
+
+    @Test
+    void countsThatDisagreeFailTheTableBeforeItsCommit() {
+        startReading();
+        List<Order.Assign> reads = take(Task.ReadSplit.class);
+        copied(reads.get(0), 10);
+        report(new Report.Reply(reads.get(1).lease(), new Result.SplitCopied(5, new StagedSplit(1, 1, 1, 4, 100))));
+        answer(Task.AbortLoad.class, new Result.Done());
+
+        assertThat(runStatus()).isEqualTo(Status.FAILED);
+        assertThat(last(StatusEvent.TableChanged.class).table().error().code()).isEqualTo(ErrorCode.ROW_COUNT_MISMATCH);
+    }
+
+    @Test
+    void filesStayWhileAnEarlierCommitAttemptMayStillNeedThem() {
+        startReading();
+        take(Task.ReadSplit.class).forEach(read -> copied(read, 1));
+        take(Task.CommitLoad.class);
+        tick(LEASE_TICKS + 1);
+
+        answer(
+                Task.CommitLoad.class,
+                new Result.Failed(ErrorCode.DESTINATION_FAILED
+                        .problem("full", "free some")
+                        .withDetail("a row value")));
+
+        assertThat(runStatus()).isEqualTo(Status.FAILED);
+        assertThat(take(Task.AbortLoad.class)).isEmpty();
+        assertThat(Json.toText(events)).contains("job.yaml:9").doesNotContain("a row value");
+    }
+
+    @Test
+    void cancellingRevokesReadsButLetsACommitFinish() {
+        startReading();
+        List<Order.Assign> reads = take(Task.ReadSplit.class);
+        coordinator().cancel(last(StatusEvent.RunChanged.class).runId());
+        answer(Task.AbortLoad.class, new Result.Done());
+        assertThat(orders)
+                .contains(
+                        new Order.Revoke(reads.get(0).lease()),
+                        new Order.Revoke(reads.get(1).lease()));
+        assertThat(runStatus()).isEqualTo(Status.CANCELLED);
+
+        command("second");
+        startReading();
+        take(Task.ReadSplit.class).forEach(read -> copied(read, 1));
+        coordinator().cancel(last(StatusEvent.RunChanged.class).runId());
+        answer(Task.CommitLoad.class, new Result.Committed(2));
+        assertThat(runStatus()).isEqualTo(Status.SUCCEEDED);
+    }
+
+    @Test
+    void theOutboxKeepsWhatKafkaDidNotTake() {
+        kafkaIsUp = false;
+        command("key");
+        assertThat(orders).isEmpty();
+
+        kafkaIsUp = true;
+        tick(1);
+
+        assertThat(take(Task.ListTables.class)).hasSize(1);
+    }
+
+    @Test
+    void aSecondRunOfAJobWaitsForTheFirst() {
+        command("first");
+        command("second");
+        answer(Task.ListTables.class, new Result.Failed(ErrorCode.LOGIN_FAILED.problem("no", "retry")));
+
+        assertThat(take(Task.ListTables.class)).hasSize(1);
+        assertThat(last(StatusEvent.RunChanged.class).idempotencyKeys()).containsExactly("second");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "null",
+                "[]",
+                "{}",
+                "{\"version\":2,\"job\":\"shop\",\"idempotencyKey\":\"k\"}",
+                "{\"version\":1,\"job\":\"other\",\"idempotencyKey\":\"k\"}"
+            })
+    void aBadCommandIsRejected(String command) {
+        coordinator().onCommand(command.getBytes(UTF_8));
+
+        assertThat(events).singleElement().isInstanceOf(StatusEvent.CommandRejected.class);
+        assertThat(orders).isEmpty();
+    }
+}
