@@ -109,7 +109,7 @@
           <argLine>-Xmx2g -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR</argLine>
           <forkedProcessTimeoutInSeconds>1100</forkedProcessTimeoutInSeconds>
           <systemPropertyVariables>
-            <lakeferry.home>${project.parent.basedir}</lakeferry.home>
+            <lakeferry.home>${project.basedir}/..</lakeferry.home>
             <lakeferry.containers>${containers}</lakeferry.containers>
           </systemPropertyVariables>
         </configuration>

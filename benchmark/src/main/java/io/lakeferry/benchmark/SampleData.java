@@ -39,8 +39,9 @@ final class SampleData {
                 .mapToObj(index -> "small.table_" + index)
                 .toList();
         database.execute("CREATE SCHEMA IF NOT EXISTS small");
-        database.execute(names.stream()
-                .map(name -> "CREATE TABLE IF NOT EXISTS " + name + " AS SELECT * FROM lineitem LIMIT " + SMALL_ROWS)
+        database.execute(IntStream.range(0, SMALL_TABLES)
+                .mapToObj(index -> "CREATE TABLE IF NOT EXISTS " + names.get(index)
+                        + " AS SELECT * FROM lineitem LIMIT " + SMALL_ROWS + " OFFSET " + index * SMALL_ROWS)
                 .toArray(String[]::new));
         database.execute("VACUUM (FREEZE, ANALYZE)");
         return names;

@@ -13,6 +13,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.UUID;
@@ -39,6 +40,8 @@ public final class EmbeddedKafka implements AutoCloseable {
     private @Nullable KafkaRaftServer server;
 
     public EmbeddedKafka(Path directory) {
+        // The broker changes the case of its own settings in the default locale, and so cannot start in Turkish.
+        Locale.setDefault(Locale.ROOT);
         this.directory = directory.resolve("kafka");
         try (ServerSocket broker = new ServerSocket(0, 1, LOOPBACK);
                 ServerSocket controller = new ServerSocket(0, 1, LOOPBACK)) {

@@ -15,7 +15,10 @@ import io.lakeferry.monitor.Monitor;
 import io.quarkus.arc.Arc;
 import io.quarkus.arc.Unremovable;
 import io.quarkus.runtime.Quarkus;
+import io.quarkus.runtime.ShutdownEvent;
 import io.smallrye.config.ConfigValidationException;
+import jakarta.annotation.Priority;
+import jakarta.enterprise.event.Observes;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.nio.file.Path;
@@ -24,6 +27,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CountDownLatch;
 
 /** The four services and their broker, in this process. */
 @Singleton
@@ -89,6 +93,11 @@ class LocalServices {
                 "embedded Kafka cannot go on in " + directory,
                 "Free some space there, or name another folder with --data-dir."));
         ExitCode.exit(ExitCode.FAILED);
+    }
+
+    /** Quarkus would stop the services at Ctrl-C, and they are needed to cancel the run. The runner ends the process. */
+    void outlastSignal(@Observes @Priority(1) ShutdownEvent event) throws InterruptedException {
+        new CountDownLatch(1).await();
     }
 
     /** Asks for a run as any other service would, and returns the command's key. */

@@ -32,6 +32,7 @@ public final class Main {
     }
 
     public static void main(String[] arguments) {
+
         // Until Quarkus has set up logging, it would queue every record of every level.
         java.util.logging.Logger.getLogger("").setLevel(java.util.logging.Level.OFF);
         int exitCode = new CommandLine(new Main())

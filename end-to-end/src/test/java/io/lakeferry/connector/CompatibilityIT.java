@@ -47,7 +47,7 @@ class CompatibilityIT {
 
     @BeforeAll
     void start() throws IOException {
-        readers = new Readers();
+        readers = new Readers("-XX:TieredStopAtLevel=1");
         database.execute(PostgresSourceIT.USER_TYPES);
     }
 
@@ -81,16 +81,17 @@ class CompatibilityIT {
     @Test
     void everyTypeArrivesThroughThePackagedProduct() throws Exception {
         List<TypeCase> cases = TypeCase.load("postgresql.txt");
-        // delta-standalone gives java.sql values, which cannot spell days of the calendar reform or far years.
+        // delta-standalone's own row reader knows only the retired INT96 timestamps, the Julian calendar for old
+        // dates, and decimals with up to 20 digits before the point.
         List<TypeCase> modern = cases.stream()
-                .filter(type ->
-                        !type.type().matches("date|timestamp") || type.value().matches("(19|20).*"))
+                .filter(type -> !type.type().matches("timestamp|decimal\\(38,10\\)"))
+                .filter(type -> !type.type().equals("date") || type.value().matches("[2-9].*"))
                 .toList();
         database.execute(TypeCase.createTable("all_types", cases));
         database.execute(TypeCase.createTable("modern_types", modern));
 
         Cli.Outcome outcome = Cli.start(
-                        Map.of("JAVA_OPTS", "-Duser.timezone=Asia/Kathmandu -Duser.language=ar"),
+                        Map.of("JAVA_OPTS", "-Duser.timezone=Asia/Kathmandu -Duser.language=ar -Duser.country=EG"),
                         "run",
                         database.writeJob(lake, "types", "- from: public.*_types"))
                 .finish();
@@ -98,7 +99,7 @@ class CompatibilityIT {
         assertThat(outcome.exitCode()).as(outcome.err()).isZero();
         assertThat(readers.sql("SELECT * FROM " + Readers.table(lake.resolve("lake/public/all_types"))))
                 .isEqualTo(TypeCase.expectedRows(cases));
-        assertThat(readers.standalone(lake.resolve("lake/public/all_types"))).hasSize(2);
+
         assertThat(readers.standalone(lake.resolve("lake/public/modern_types")))
                 .isEqualTo(TypeCase.expectedRows(modern));
     }
@@ -160,7 +161,7 @@ class CompatibilityIT {
         write("select 'old' as id", OVERWRITE);
         write("select 0 as id", OVERWRITE);
         for (int id = 1; id < 12; id++) {
-            write("select " + id + " as id" + (id > 5 ? ", 'x' as added" : ""), APPEND);
+            write("select " + id + " as id" + (id > 5 ? ", now() as added" : ""), APPEND);
         }
 
         assertThat(lake.resolve("subject/_delta_log/00000000000000000010.checkpoint.parquet"))

@@ -81,6 +81,8 @@ class DeltaDestinationIT extends DestinationContract {
             racers.add(new ProcessBuilder(
                             Checkout.JAVA,
                             "-XX:TieredStopAtLevel=1",
+                            "-Duser.language=ar",
+                            "-Duser.country=EG",
                             "-cp",
                             System.getProperty("java.class.path"),
                             Racer.class.getName(),
@@ -103,16 +105,19 @@ class DeltaDestinationIT extends DestinationContract {
         public static void main(String[] arguments) {
             DirectCopy copier = new DirectCopy(scratchSource(), DirectCopy.delta(Path.of(arguments[0])));
             for (int done = 0; done < COMMITS_PER_PROCESS; ) {
-                DirectCopy.Staged staged =
-                        copier.stage(new Relation.Query("select '" + arguments[1] + done + "' as id"), TABLE, APPEND);
+                DirectCopy.Staged staged = null;
                 try {
+                    staged = copier.stage(
+                            new Relation.Query("select '" + arguments[1] + done + "' as id"), TABLE, APPEND);
                     copier.commit(staged);
                     done++;
                 } catch (LakeferryException e) {
                     if (e.problem().code() != ErrorCode.COMMIT_CONFLICT) {
                         throw e;
                     }
-                    copier.destination().abort(staged.load());
+                    if (staged != null) {
+                        copier.destination().abort(staged.load());
+                    }
                 }
             }
         }

@@ -73,7 +73,7 @@ class ServicesIT {
                     .noneMatch(record -> new String(record.value(), UTF_8).contains(Postgres.PASSWORD));
         }
         await().until(() -> Files.readString(cluster.log("monitor"))
-                .contains(first.runId() + " of shop succeeded: 1 tables, 59 rows"));
+                .contains(first.runId() + " of shop succeeded: tables=1 rows=59"));
         for (String service : Cluster.SERVICES) {
             assertThat(Files.readString(cluster.log(service))).doesNotContain(Postgres.PASSWORD);
         }

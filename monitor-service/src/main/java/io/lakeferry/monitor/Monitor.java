@@ -52,7 +52,7 @@ public class Monitor {
             statistics
                     .report()
                     .ifPresent(run -> LOG.infof(
-                            "Run %s of %s %s: %d tables, %d rows, %d ms",
+                            "Run %s of %s %s: tables=%d rows=%d durationMs=%d",
                             run.id(),
                             run.job(),
                             run.status(),

@@ -47,6 +47,21 @@ record CurrentTable(
                         .isPresent();
     }
 
+    /** The fence: the table must still be where the load found it, as far as Lakeferry's commits go. */
+    void requireNotOvertaken(Load load) {
+        if (token != load.baseToken() || version() < load.baseVersion()) {
+            throw ErrorCode.COMMIT_CONFLICT.exception(
+                    snapshot.isPresent()
+                            ? "another run wrote the table after this one had started"
+                            : "the table was dropped during the run",
+                    "Nothing of this run was applied. Run the job again, one run at a time.");
+        }
+    }
+
+    private long version() {
+        return snapshot.map(Snapshot::getVersion).orElse(TableState.ABSENT);
+    }
+
     StructType schema() {
         return snapshot.map(Snapshot::getSchema).orElseGet(StructType::new);
     }
@@ -59,11 +74,11 @@ record CurrentTable(
     TableState state() throws IOException {
         snapshot.ifPresent(CurrentTable::requireWritable);
         return new TableState(
-                snapshot.map(Snapshot::getVersion).orElse(TableState.ABSENT),
+                version(),
                 DeltaSchemas.columns(schema()),
                 token,
                 position.map(PositionFile::job).orElse(null),
-                snapshot.isPresent() && mayHoldForeignRows(snapshot.get().getVersion()) && !files().isEmpty(),
+                mayHoldForeignRows(version()) && !files().isEmpty(),
                 DeltaSchemas.FORBIDDEN_CHARACTERS,
                 FILE_BYTES);
     }

@@ -59,14 +59,8 @@ final class DeltaCommit {
     }
 
     private void commitOnto(CurrentTable table) throws IOException {
+        table.requireNotOvertaken(load);
         TableState state = table.state();
-        if (state.token() != load.baseToken() || state.version() < load.baseVersion()) {
-            throw ErrorCode.COMMIT_CONFLICT.exception(
-                    state.exists()
-                            ? "another run wrote the table after this one had started"
-                            : "the table was dropped during the run",
-                    "Nothing of this run was applied. Run the job again, one run at a time.");
-        }
         state.requireWritableBy(load.job(), load.settings());
         StructType schema = DeltaSchemas.after(load, table.schema());
         List<DeltaLog.NewFile> added = stagedFiles();
@@ -100,12 +94,7 @@ final class DeltaCommit {
             for (int batch = 0; batch < split.batches(); batch++) {
                 String name = DataFileName.of(load, split.split(), split.attempt(), batch)
                         .toString();
-                if (!folder.exists(name)) {
-                    throw ErrorCode.DESTINATION_FAILED.exception(
-                            "the staged file " + name + " is not in " + folder,
-                            "Give all loaders the same folder, and keep clean-up jobs away from fresh files.");
-                }
-                ParquetFooter footer = ParquetFooter.read(folder.path(name));
+                ParquetFooter footer = ParquetFooter.ofStaged(folder, name, load);
                 rows += footer.rows();
                 files.add(new DeltaLog.NewFile(
                         name, footer.bytes(), Json.toText(FileStatistics.of(footer, load.columns()))));

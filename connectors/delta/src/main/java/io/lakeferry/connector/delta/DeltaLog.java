@@ -42,6 +42,7 @@ import io.delta.kernel.utils.FileStatus;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -58,6 +59,11 @@ final class DeltaLog {
 
     /** @param rows unknown if the writer kept no statistics */
     record LiveFile(Row scanRow, FileStatus status, Optional<Long> rows, long deletedRows) {}
+
+    static {
+        // Kernel names log files in the default locale's digits, which in some locales no reader would find.
+        Locale.setDefault(Locale.Category.FORMAT, Locale.ROOT);
+    }
 
     private final Engine engine;
 

@@ -53,7 +53,8 @@ final class DeltaStaging implements Staging {
                 file = null;
                 complete.force(false);
             }
-            return ParquetFooter.read(folder.path(names.get(names.size() - 1))).rows();
+            return ParquetFooter.ofStaged(folder, names.get(names.size() - 1), load)
+                    .rows();
         });
     }
 

@@ -1,7 +1,11 @@
 package io.lakeferry.connector.delta;
 
+import io.lakeferry.core.destination.Load;
+import io.lakeferry.core.error.ErrorCode;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +30,18 @@ record ParquetFooter(long bytes, List<BlockMetaData> rowGroups) {
             return new ParquetFooter(
                     Files.size(path),
                     ParquetFileReader.readFooter(file, OPTIONS, stream).getBlocks());
+        }
+    }
+
+    /** A run that overtakes a load deletes its files, and that is then the thing to report. */
+    static ParquetFooter ofStaged(Folder folder, String name, Load load) throws IOException {
+        try {
+            return read(folder.path(name));
+        } catch (FileNotFoundException | NoSuchFileException e) {
+            CurrentTable.read(folder).requireNotOvertaken(load);
+            throw ErrorCode.DESTINATION_FAILED.exception(
+                    "the staged file " + name + " is not in " + folder,
+                    "Give all loaders the same folder, and keep clean-up jobs away from fresh files.");
         }
     }
 

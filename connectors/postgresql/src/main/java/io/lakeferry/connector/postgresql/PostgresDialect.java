@@ -16,12 +16,13 @@ final class PostgresDialect implements Dialect {
 
     /**
      * Fixes how values are spelled as text, whatever the JVM, role or server prefer. Time limits are lifted as pg_dump
-     * lifts them: a COPY lasts as long as its table is large, and a snapshot's holder is idle throughout.
+     * lifts them: a COPY lasts as long as its table is large, and a snapshot's holder is idle throughout. Scans start
+     * at the first page, as rows in their stored order give the tightest file statistics.
      */
     private static final String SESSION = """
             SELECT set_config(name, wanted, false)
             FROM (VALUES ('TimeZone', 'UTC'), ('IntervalStyle', 'postgres'), ('extra_float_digits', '3'),
-                    ('bytea_output', 'hex'), ('standard_conforming_strings', 'on'),
+                    ('bytea_output', 'hex'), ('standard_conforming_strings', 'on'), ('synchronize_seqscans', 'off'),
                     ('default_transaction_isolation', 'read committed'), ('statement_timeout', '0'),
                     ('idle_in_transaction_session_timeout', '0'), ('transaction_timeout', '0')) AS setting (name, wanted)
             WHERE current_setting(name, true) IS NOT NULL""";
