@@ -95,7 +95,9 @@ final class ByteValues extends Values {
     /** Up to eight bytes as a big-endian number, padded with zeros. */
     private long word(int position, int length) {
         long word = (long) BIG_LONGS.get(buffer, position);
-        return length >= Long.BYTES ? word : word & ~(-1L >>> (length * Byte.SIZE));
+        // Without a branch, which lengths would defeat; in two shifts, as one of 64 bits would shift nothing.
+        int halfBits = Math.min(length, Long.BYTES) * (Byte.SIZE / 2);
+        return word & ~(-1L >>> halfBits >>> halfBits);
     }
 
     @Override
@@ -154,9 +156,17 @@ final class ByteValues extends Values {
         return offsets[count] / count <= MAX_DICTIONARY_VALUE_BYTES;
     }
 
-    /** A short value is its own key, with its length in the last byte. Longer ones are hashed, and end in 0xFF. */
     @Override
-    long key(int index) {
+    long[] keys() {
+        long[] keys = new long[count];
+        for (int i = 0; i < count; i++) {
+            keys[i] = key(i);
+        }
+        return keys;
+    }
+
+    /** A short value is its own key, with its length in the last byte. Longer ones are hashed, and end in 0xFF. */
+    private long key(int index) {
         int position = start(index);
         int length = length(index);
         if (length < Long.BYTES) {
@@ -171,11 +181,20 @@ final class ByteValues extends Values {
     }
 
     @Override
-    boolean isEntry(int index, byte[] entries, int offset) {
-        int end = offset + offsets[index + 1] - offsets[index];
-        return length(index) < Long.BYTES
-                || (end <= entries.length
-                        && Arrays.equals(buffer, offsets[index], offsets[index + 1], entries, offset, end));
+    boolean areEntries(int[] indexes, byte[] entries, int[] entryOffsets) {
+        for (int i = 0; i < count; i++) {
+            if (length(i) >= Long.BYTES
+                    && !Arrays.equals(
+                            buffer,
+                            offsets[i],
+                            offsets[i + 1],
+                            entries,
+                            entryOffsets[indexes[i]],
+                            entryOffsets[indexes[i] + 1])) {
+                return false;
+            }
+        }
+        return true;
     }
 
     @Override

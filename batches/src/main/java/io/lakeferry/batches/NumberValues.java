@@ -108,12 +108,12 @@ final class NumberValues extends Values {
     }
 
     @Override
-    long key(int index) {
-        return values[index];
+    long[] keys() {
+        return values;
     }
 
     @Override
-    boolean isEntry(int index, byte[] entries, int offset) {
+    boolean areEntries(int[] indexes, byte[] entries, int[] entryOffsets) {
         return true;
     }
 

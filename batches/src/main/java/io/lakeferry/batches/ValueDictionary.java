@@ -11,7 +11,7 @@ final class ValueDictionary {
     private static final int MAX_BYTES = 1 << 20;
     private static final int SLOTS_PER_ENTRY = 4;
 
-    private long[] keys = new long[16];
+    private long[] keys = new long[64];
     private int[] entryOffsets = new int[keys.length + 1];
     /** Open addressing: an entry's index plus one, or zero. */
     private short[] slots = new short[keys.length * SLOTS_PER_ENTRY];
@@ -44,26 +44,25 @@ final class ValueDictionary {
 
     private boolean findAll(Values values, int[] indexes) {
         int count = values.count();
+        long[] wanted = values.keys();
         for (int i = 0; i < count; i++) {
-            long key = values.key(i);
+            long key = wanted[i];
             int entry = slots[slotOf(key)] - 1;
             if (entry < 0) {
                 if (size == MAX_ENTRIES || size > valuesSeen / 2 || entryOffsets[size] > MAX_BYTES) {
                     return false;
                 }
                 entry = add(key, values.plain(i));
-            } else if (!values.isEntry(i, entries, entryOffsets[entry])) {
-                return false;
             }
             indexes[i] = entry;
         }
-        return true;
+        return values.areEntries(indexes, entries, entryOffsets);
     }
 
     /** The slot that holds the key, or the free one where it belongs. */
     private int slotOf(long key) {
         int mask = slots.length - 1;
-        int slot = (int) (((key ^ (key >>> 32)) * GOLDEN_RATIO) >>> 48) & mask;
+        int slot = (int) (((key ^ (key >>> 32)) * GOLDEN_RATIO) >>> Long.numberOfLeadingZeros(mask));
         while (slots[slot] != 0 && keys[slots[slot] - 1] != key) {
             slot = (slot + 1) & mask;
         }

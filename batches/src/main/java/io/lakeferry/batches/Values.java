@@ -54,11 +54,11 @@ abstract sealed class Values implements ColumnSink permits NumberValues, ByteVal
 
     abstract boolean suitsDictionary();
 
-    /** Equal for equal values. Unless {@link #isEntry} tells them apart, different for different ones. */
-    abstract long key(int index);
+    /** A key for each value: equal for equal values, and nearly always different for others. */
+    abstract long[] keys();
 
-    /** Whether a value is the dictionary entry that has the same key, and whose plain encoding starts at the offset. */
-    abstract boolean isEntry(int index, byte[] entries, int offset);
+    /** Whether each value is the dictionary entry that its key led to. The entries are in plain encoding. */
+    abstract boolean areEntries(int[] indexes, byte[] entries, int[] entryOffsets);
 
     /** The plain encoding of one value. */
     abstract byte[] plain(int index);
