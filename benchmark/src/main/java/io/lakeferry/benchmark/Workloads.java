@@ -17,14 +17,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.io.FileUtils;
 
 /** Every timed copy starts from an empty folder, and each workload ends by comparing what was written. */
 final class Workloads {
     private static final int CORES = Runtime.getRuntime().availableProcessors();
     private static final String LINEITEM = "public.lineitem";
 
-    /** The number of rows, and the sum of their hashes. */
-    private static final String DIGEST = "count(*), sum(cast(xxhash64(*) AS decimal(38)))";
+    private static final String ROW_HASH = "cast(xxhash64(*) AS decimal(38))";
 
     private final SampleData data;
     private final Path directory;
@@ -67,8 +67,9 @@ final class Workloads {
                             () -> spark.copy(sparkCopy(tables, List.of("true"), 2 * CORES)))
                     .run(2, 3);
             // Opening 400 logs would take Spark longer than the race; every file there is from the one commit.
-            String digests = "SELECT split_part(_metadata.file_path, '/', -2), " + DIGEST
-                    + " FROM parquet.`%s/small/*/*.parquet` GROUP BY 1 ORDER BY 1";
+            String digests =
+                    "SELECT name, count(*), sum(hash) FROM (SELECT split_part(_metadata.file_path, '/', -2) AS name, "
+                            + ROW_HASH + " AS hash FROM parquet.`%s/small/*/*.parquet`) GROUP BY name ORDER BY name";
             List<List<String>> ours = spark.sql(digests.replace("%s", lake.toString()));
             require(
                     ours.size() == tables.size() && ours.equals(spark.sql(digests.replace("%s", sparkLake.toString()))),
@@ -181,14 +182,16 @@ final class Workloads {
         require(ours.get(0).longValueExact() == rows && ours.equals(digest(spark, sparkLake, table)), table);
         System.out.printf(
                 Locale.ROOT,
-                "  equal results; Lakeferry wrote %.1f MB, Spark %.1f MB%n",
+                "  equal results; Lakeferry wrote %.2f MB, Spark %.2f MB%n",
                 Checkout.sizeOf(lake) / 1e6,
                 Checkout.sizeOf(sparkLake) / 1e6);
     }
 
+    /** The number of rows, and the sum of their hashes. */
     private static List<BigDecimal> digest(Readers spark, Path root, String table) {
         return spark
-                .sql("SELECT " + DIGEST + " FROM " + Readers.table(root.resolve(table.replace('.', '/'))))
+                .sql("SELECT count(*), sum(" + ROW_HASH + ") FROM "
+                        + Readers.table(root.resolve(table.replace('.', '/'))))
                 .get(0)
                 .stream()
                 .map(BigDecimal::new)
@@ -202,6 +205,6 @@ final class Workloads {
     }
 
     static void remove(Path folder) throws IOException {
-        org.apache.commons.io.FileUtils.deleteDirectory(folder.toFile());
+        FileUtils.deleteDirectory(folder.toFile());
     }
 }

@@ -64,14 +64,15 @@ final class DataDirectory {
         }
     }
 
-    static void removeOwn() {
+    /** Returns false if this process has none, and so has started no broker. */
+    static boolean removeOwn() {
         Own current = own;
         if (current != null) {
             // The broker is still running, and notices.
-            org.apache.kafka.common.utils.Exit.setHaltProcedure((code, message) -> LockSupport.park());
-            org.apache.kafka.common.utils.Exit.setExitProcedure((code, message) -> LockSupport.park());
+            EmbeddedKafka.onFatalError(LockSupport::park);
             remove(current.path());
         }
+        return current != null;
     }
 
     /** The lock file goes last, so that the next run finishes whatever is left. */
@@ -86,7 +87,7 @@ final class DataDirectory {
             Files.deleteIfExists(lock);
             Files.deleteIfExists(directory);
         } catch (IOException | UncheckedIOException ignored) {
-            // See above.
+            // The lock file is still there.
         }
     }
 }

@@ -20,6 +20,7 @@ import java.util.UUID;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.utils.Exit;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
@@ -50,6 +51,12 @@ public final class EmbeddedKafka implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** By itself the broker would end the process without a word, as when its disk is full. */
+    static void onFatalError(Runnable action) {
+        Exit.setHaltProcedure((code, message) -> action.run());
+        Exit.setExitProcedure((code, message) -> action.run());
     }
 
     public Map<String, String> clientSettings() {

@@ -32,7 +32,15 @@ final class Endpoints {
                 job.tables(), at(job.source().place(), () -> source.catalogue(new Cancellation())));
     }
 
-    static <T> T at(String place, Supplier<T> action) {
+    static void checkWritable(Job job, Destination destination) {
+        try {
+            destination.checkWritable();
+        } catch (LakeferryException e) {
+            throw e.problem().at(job.destination().place()).exception();
+        }
+    }
+
+    private static <T> T at(String place, Supplier<T> action) {
         try {
             return action.get();
         } catch (LakeferryException e) {

@@ -30,7 +30,9 @@ final class ExitCode {
     /** Everything that must last is in the destination, so the broker and its clients need no slow, orderly stop. */
     static void exit(int code) {
         Output.STANDARD.stream().flush();
-        DataDirectory.removeOwn();
-        Runtime.getRuntime().halt(code);
+        if (DataDirectory.removeOwn()) {
+            Runtime.getRuntime().halt(code);
+        }
+        System.exit(code);
     }
 }

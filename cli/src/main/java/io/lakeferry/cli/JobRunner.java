@@ -37,8 +37,9 @@ final class JobRunner {
         // Mistakes that need no connection are reported before anything starts.
         Endpoints.source(job).close();
         Endpoints.destination(job);
+        Path directory = DataDirectory.create(dataDirectory);
         Runtime.getRuntime().addShutdownHook(new Thread(this::onSignal));
-        LocalServices services = LocalServices.start(DataDirectory.create(dataDirectory));
+        LocalServices services = LocalServices.start(directory);
         submitted = true;
         RunReport run = follow(services, services.submit(job));
         if (json) {

@@ -58,10 +58,11 @@ class LocalServices {
         System.setProperty(
                 "quarkus.datasource.jdbc.url",
                 "jdbc:h2:mem:state;DB_CLOSE_DELAY=-1;DB_CLOSE_ON_EXIT=FALSE;QUERY_CACHE_SIZE=64;LOCK_TIMEOUT=60000");
+        // The process ends without the clean-up of these libraries.
         System.setProperty("vertx.cacheDirBase", directory.resolve("vertx").toString());
         System.setProperty("ZstdTempFolder", directory.toString());
-        org.apache.kafka.common.utils.Exit.setHaltProcedure((code, message) -> brokerFailed(directory));
-        org.apache.kafka.common.utils.Exit.setExitProcedure((code, message) -> brokerFailed(directory));
+        System.setProperty("org.xerial.snappy.tempdir", directory.toString());
+        EmbeddedKafka.onFatalError(() -> brokerFailed(directory));
 
         CompletableFuture<Void> services = CompletableFuture.runAsync(
                 () -> {

@@ -31,10 +31,7 @@ final class ValidateCommand implements Callable<Integer> {
         Destination destination = Endpoints.destination(job);
         try (Source source = Endpoints.source(job)) {
             List<TableCopy> tables = Endpoints.tables(job, source);
-            Endpoints.at(job.destination().place(), () -> {
-                destination.checkWritable();
-                return destination;
-            });
+            Endpoints.checkWritable(job, destination);
             int exitCode = Endpoints.forEachTable(tables, table -> check(job, table, source, destination));
             if (exitCode == ExitCode.SUCCEEDED) {
                 Output.STANDARD.line("The job " + job.name() + " is valid: " + Units.count(tables.size(), "table")

@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -67,7 +68,7 @@ class DeltaDestinationIT extends DestinationContract {
     void aDroppedTableLoadsAfreshButNotFromAnOlderLoad() throws IOException {
         write("1 as id", APPEND);
         DirectCopy.Staged stale = stage("2 as id", APPEND);
-        org.apache.commons.io.FileUtils.deleteDirectory(lake.resolve("shop").toFile());
+        FileUtils.deleteDirectory(lake.resolve("shop").toFile());
 
         assertThatThrownBy(() -> copier.commit(stale)).hasMessageContaining("dropped during the run");
         write("3 as id", APPEND);

@@ -38,6 +38,11 @@ class ServicesIT {
                 "CREATE TABLE item AS SELECT generate_series(1, 59) AS id",
                 "CREATE TABLE dates AS SELECT 'private-value' AS id, date 'infinity' AS day");
         database.writeJob(directory, "shop", "- from: item\n- from: dates");
+        database.writeJob(directory, "typo", "- from: item");
+        Path typo = directory.resolve("typo.yaml");
+        Files.writeString(
+                typo,
+                Files.readString(typo).replace(database.url(), database.url() + "/x?password=" + Postgres.PASSWORD));
         for (String service : Cluster.SERVICES) {
             database.writeJob(directory, service, "- {from: gated, to: " + service + ", write: append}");
         }
@@ -61,6 +66,8 @@ class ServicesIT {
         assertThat(first.status()).isEqualTo(Status.SUCCEEDED);
 
         assertThat(cluster.awaitEnd(cluster.request("shop")).status()).isEqualTo(Status.FAILED);
+
+        assertThat(cluster.awaitEnd(cluster.request("typo")).error().cause()).contains("cannot read the url");
 
         Preview item = Lake.preview(directory.resolve("lake"), "public", "item");
         assertThat(item.rows()).isEqualTo(59);

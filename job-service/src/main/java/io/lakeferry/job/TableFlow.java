@@ -143,6 +143,7 @@ final class TableFlow {
                     run.id(), run.job(), problem.at(copy.problemPlace()).describe());
             // An earlier attempt at the commit may still be running somewhere, and would need its files.
             if (phase instanceof Phase.Committing && attempt > 1) {
+                table.addNote("an earlier attempt at the commit may have taken effect; check with 'lakeferry show'");
                 end(Status.FAILED);
             } else {
                 stop(Status.FAILED);

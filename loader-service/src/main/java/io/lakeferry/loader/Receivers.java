@@ -31,7 +31,8 @@ final class Receivers {
         if (receiver != null) {
             receiver.offer(frame);
         } else if (frame.kind() == Frame.Kind.OPEN) {
-            worker.begin(frame.lease()).ifPresent(work -> start(work, frame.opening()));
+            Frame.Opening opening = frame.opening();
+            worker.begin(frame.lease()).ifPresent(work -> start(work, opening));
         }
     }
 

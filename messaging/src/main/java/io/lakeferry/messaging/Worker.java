@@ -33,7 +33,7 @@ public final class Worker implements AutoCloseable {
     }
 
     private static final Logger LOG = Logger.getLogger(Worker.class);
-    private static final Duration HEARTBEAT = Duration.ofMillis(500);
+    private static final Duration HEARTBEAT = Duration.ofSeconds(1);
     private static final int REMEMBERED_LEASES = 20_000;
 
     private final Address address;

@@ -11,6 +11,7 @@ import io.lakeferry.core.plan.TableCopy;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One table of a run, as it is stored. */
@@ -53,6 +54,10 @@ public final class TableRun {
     public void setPlan(@Nullable Long estimate, List<String> planNotes) {
         estimatedRows = estimate;
         notes = planNotes;
+    }
+
+    public void addNote(String note) {
+        notes = Stream.concat(notes.stream(), Stream.of(note)).toList();
     }
 
     public void setRowsRead(long rows) {

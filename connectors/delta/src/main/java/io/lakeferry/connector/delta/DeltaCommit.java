@@ -44,10 +44,11 @@ final class DeltaCommit {
             try {
                 commitOnto(table);
                 return rows;
-            } catch (MaxCommitRetryLimitReachedException e) {
+            } catch (RuntimeException e) {
                 // The entry may have been linked before the failure; only the log can tell.
-                boolean lostRace =
-                        e.getCause() != null && e.getCause().getCause() instanceof FileAlreadyExistsException;
+                boolean lostRace = e instanceof MaxCommitRetryLimitReachedException
+                        && e.getCause() != null
+                        && e.getCause().getCause() instanceof FileAlreadyExistsException;
                 if (!lostRace && !CurrentTable.read(folder).hasCommitted(load)) {
                     throw e;
                 }
