@@ -34,12 +34,11 @@ final class LiveProgress implements Progress {
         if (run.tables().isEmpty()) {
             return List.of("Listing the tables of " + run.job());
         }
-        TextTable text = new TextTable("table", "progress", "rows read", "time").alignRightFrom(2);
+        TextTable text = new TextTable("table", "progress", "rows read").alignRightFrom(2);
         run.tables().stream()
                 .filter(table -> table.status() == Status.RUNNING)
                 .limit(MAX_TABLES)
-                .forEach(table -> text.add(
-                        table.name(), bar(table), Units.number(table.rowsRead()), Units.seconds(table.durationMs())));
+                .forEach(table -> text.add(table.name(), bar(table), Units.number(table.rowsRead())));
         long ended =
                 run.tables().stream().filter(table -> table.status().isFinal()).count();
         long failed = run.tables().stream()

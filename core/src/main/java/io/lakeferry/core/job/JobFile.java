@@ -67,7 +67,7 @@ public final class JobFile {
             throw unreadable(
                     YamlValue.place(file, e.getProblemMark()),
                     "not valid YAML: " + cause,
-                    "Indent with spaces, and put quotes around a value that holds ': ' or starts with a sign such as * or @.");
+                    "Use plain spaces (no tabs or no-break spaces), and put quotes around a value that holds ': ' or starts with a sign such as * or @.");
         } catch (YamlEngineException e) {
             String cause = e.getCause() instanceof IOException inner ? FileErrors.reason(inner) : e.getMessage();
             throw unreadable(

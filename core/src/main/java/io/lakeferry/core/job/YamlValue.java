@@ -46,7 +46,7 @@ final class YamlValue {
     private boolean isEmpty() {
         return node instanceof ScalarNode scalar
                 && scalar.isPlain()
-                && scalar.getValue().isEmpty();
+                && (scalar.getValue().isEmpty() || node.getTag().equals(Tag.NULL));
     }
 
     /** YAML reads the start of {@code !abc def} as a tag, and would drop it from the value. */
@@ -63,7 +63,8 @@ final class YamlValue {
         }
         if (isEmpty() || hasOwnTag()) {
             throw invalid(
-                    key + " has no value", "Give it one (in quotes if it starts with #, ! or &), or remove the line.");
+                    key + " has no value",
+                    "Give it one (in quotes if it is null or starts with #, ! or &), or remove the line.");
         }
         return scalar.getValue();
     }

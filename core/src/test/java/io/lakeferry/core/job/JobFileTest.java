@@ -99,6 +99,7 @@ class JobFileTest {
             tables: [{from: a.b.c}]                  | is not a table name
             tables: [{from: a, exclude: [b]}]        | only to a wildcard
             tables: [{from: a.*, to: b}]             | a wildcard cannot go to one table
+            tables: [{from: a, to: null}]            | to has no value
             tables: [{from: [a]}]                    | must be a single value
             tables: [a]                              | 'key: value' lines
             tables: []                               | lists 0 tables
