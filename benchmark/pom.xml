@@ -15,6 +15,12 @@
       <artifactId>lakeferry-end-to-end</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- The driver's classes carry these annotations, and javac warns without them. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
