@@ -16,6 +16,10 @@
       <artifactId>lakeferry-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.lakeferry</groupId>
+      <artifactId>lakeferry-batches</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.delta</groupId>
       <artifactId>delta-kernel-api</artifactId>
     </dependency>

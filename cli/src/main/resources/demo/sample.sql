@@ -26,3 +26,9 @@ CREATE TABLE shop.sales (
 INSERT INTO shop.sales
 SELECT n, item_id, dateadd(DAY, n / 280, DATE '2024-01-01'), mod(n, 5) + 1, price * (mod(n, 5) + 1)
 FROM system_range(1, 30000) AS numbers (n) JOIN shop.item ON item_id = mod(n * 31, 59) + 1;
+
+CREATE TABLE shop.store (
+    store_id integer PRIMARY KEY,
+    town varchar(20) NOT NULL
+);
+INSERT INTO shop.store VALUES (1, 'Northhaven'), (2, 'Eastport'), (3, 'Westquay');

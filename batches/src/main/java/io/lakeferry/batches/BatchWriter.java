@@ -36,6 +36,8 @@ public final class BatchWriter implements RowSink, AutoCloseable {
     private final long batchBytes;
     private final LongConsumer progress;
     private final int pageRowLimit;
+    private final long pageBytes;
+    private final long rowGroupBytes;
 
     private @Nullable ParquetFileWriter batch;
     private int pageRows;
@@ -48,6 +50,13 @@ public final class BatchWriter implements RowSink, AutoCloseable {
      * @param progress is told the number of rows so far, after each page
      */
     public BatchWriter(List<Column> columns, long batchBytes, BatchOutput output, LongConsumer progress) {
+        this(columns, batchBytes, output, progress, 1);
+    }
+
+    /** @param share how many writers hold rows at once, in the memory that one alone may take */
+    public BatchWriter(List<Column> columns, long batchBytes, BatchOutput output, LongConsumer progress, int share) {
+        this.pageBytes = PAGE_BYTES / share;
+        this.rowGroupBytes = Math.min(ROW_GROUP_BYTES / share, batchBytes);
         this.schema = ParquetSchema.of(columns);
         this.output = output;
         this.batchBytes = batchBytes;
@@ -57,7 +66,7 @@ public final class BatchWriter implements RowSink, AutoCloseable {
                 .mapToObj(index -> new ColumnEncoder(
                         descriptors.get(index), columns.get(index).nullable(), pendingBytes))
                 .toArray(ColumnEncoder[]::new);
-        this.pageRowLimit = (int) Math.min(PAGE_ROWS, PAGE_BYTES / Long.BYTES / columns.size());
+        this.pageRowLimit = (int) Math.min(PAGE_ROWS, pageBytes / Long.BYTES / columns.size());
     }
 
     @Override
@@ -67,7 +76,13 @@ public final class BatchWriter implements RowSink, AutoCloseable {
 
     @Override
     public void endRow() {
-        if (++pageRows == pageRowLimit || pendingBytes.get() >= PAGE_BYTES) {
+        endRows(1);
+    }
+
+    /** Ends several rows, whose values may have come a column at a time. */
+    public void endRows(int count) {
+        pageRows += count;
+        if (pageRows >= pageRowLimit || pendingBytes.get() >= pageBytes) {
             flush(false);
         }
     }
@@ -91,8 +106,7 @@ public final class BatchWriter implements RowSink, AutoCloseable {
             pageRows = 0;
             pendingBytes.reset();
             progress.accept(rows);
-            boolean groupIsFull =
-                    groupBytes >= Math.min(ROW_GROUP_BYTES, batchBytes) || groupRawBytes >= ROW_GROUP_RAW_BYTES;
+            boolean groupIsFull = groupBytes >= rowGroupBytes || groupRawBytes >= ROW_GROUP_RAW_BYTES;
             if (groupRows > 0 && (last || groupIsFull)) {
                 writeRowGroup();
             }

@@ -32,6 +32,15 @@ final class NumberValues extends Values {
     }
 
     @Override
+    public void writeLongs(long[] source, int offset, int length) {
+        if (count + length > values.length) {
+            values = Arrays.copyOf(values, Math.max(count + length, count * 2));
+        }
+        System.arraycopy(source, offset, values, count, length);
+        count += length;
+    }
+
+    @Override
     public void writeUnscaled(BigInteger value) {
         writeLong(value.longValueExact());
     }

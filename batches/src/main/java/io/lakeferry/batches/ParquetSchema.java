@@ -21,10 +21,12 @@ final class ParquetSchema {
 
     static MessageType of(List<Column> columns) {
         return new MessageType(
-                "table",
-                columns.stream()
-                        .map(column -> field(column.name(), column.type()))
-                        .toList());
+                "table", columns.stream().map(ParquetSchema::field).toList());
+    }
+
+    private static Type field(Column column) {
+        Type field = field(column.storedName(), column.type());
+        return column.stored() == null ? field : field.withId(column.stored().id());
     }
 
     private static Type field(String name, ColumnType type) {
@@ -55,6 +57,7 @@ final class ParquetSchema {
     private static Types.PrimitiveBuilder<PrimitiveType> storageOf(ColumnType.Scalar scalar) {
         return switch (scalar) {
             case BOOLEAN -> Types.optional(PrimitiveTypeName.BOOLEAN);
+            case BYTE -> Types.optional(PrimitiveTypeName.INT32).as(LogicalTypeAnnotation.intType(Byte.SIZE, true));
             case SHORT -> Types.optional(PrimitiveTypeName.INT32).as(LogicalTypeAnnotation.intType(Short.SIZE, true));
             case INTEGER -> Types.optional(PrimitiveTypeName.INT32);
             case LONG -> Types.optional(PrimitiveTypeName.INT64);
@@ -63,9 +66,10 @@ final class ParquetSchema {
             case STRING -> Types.optional(PrimitiveTypeName.BINARY).as(LogicalTypeAnnotation.stringType());
             case BINARY -> Types.optional(PrimitiveTypeName.BINARY);
             case DATE -> Types.optional(PrimitiveTypeName.INT32).as(LogicalTypeAnnotation.dateType());
-            case TIMESTAMP ->
+            case TIMESTAMP, TIMESTAMP_NTZ ->
                 Types.optional(PrimitiveTypeName.INT64)
-                        .as(LogicalTypeAnnotation.timestampType(true, LogicalTypeAnnotation.TimeUnit.MICROS));
+                        .as(LogicalTypeAnnotation.timestampType(
+                                scalar == ColumnType.Scalar.TIMESTAMP, LogicalTypeAnnotation.TimeUnit.MICROS));
         };
     }
 }

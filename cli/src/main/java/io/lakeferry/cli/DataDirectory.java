@@ -15,7 +15,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A private folder for one run's broker. It goes when the run ends or, after a kill, when the next run starts. */
+/** A private folder for one run's broker or spooled rows. It goes when the run ends or, after a kill, when the next run starts. */
 final class DataDirectory {
     private static final String PREFIX = "lakeferry-run-";
     private static final String LOCK = "owner.lock";
@@ -38,10 +38,13 @@ final class DataDirectory {
             lock.lock();
             Files.move(unnamed, path.resolve(LOCK));
             own = new Own(path, lock);
+            // The process ends without the clean-up of these libraries.
+            System.setProperty("ZstdTempFolder", path.toString());
+            System.setProperty("org.xerial.snappy.tempdir", path.toString());
             return path;
         } catch (IOException e) {
             throw ErrorCode.INVALID_SETTING.exception(
-                    "cannot use " + parent + " for embedded Kafka: " + FileErrors.reason(e),
+                    "cannot use " + parent + " for temporary files: " + FileErrors.reason(e),
                     "Name a writable folder with --data-dir.");
         }
     }
@@ -64,7 +67,7 @@ final class DataDirectory {
         }
     }
 
-    /** Returns false if this process has none, and so has started no broker. */
+    /** Returns false if this process has none. */
     static boolean removeOwn() {
         Own current = own;
         if (current != null) {

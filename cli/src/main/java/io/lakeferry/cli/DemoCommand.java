@@ -1,22 +1,32 @@
 package io.lakeferry.cli;
 
 import io.lakeferry.core.Json;
+import io.lakeferry.core.destination.Destination;
+import io.lakeferry.core.destination.Reset;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.error.FileErrors;
+import io.lakeferry.core.event.RunCommand;
+import io.lakeferry.core.job.Job;
 import io.lakeferry.core.job.JobFile;
+import io.lakeferry.core.plan.TableCopy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Properties;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "demo", description = "Create a sample database, copy it into Delta tables, and show the result.")
+@Command(
+        name = "demo",
+        description =
+                "Create a sample database, copy it into Delta tables in full and then by watermark, and show the result.")
 final class DemoCommand implements Callable<Integer> {
     private static final String HEADING = "# Written by 'lakeferry demo'.";
     private static final String JOB = HEADING + """
@@ -26,9 +36,26 @@ final class DemoCommand implements Callable<Integer> {
               url: %s
             destination:
               url: ./lake
+            defaults: {read: watermark, write: append}
             tables:
-              - from: shop.*
+              - {from: shop.item, watermark: item_id}
+              - {from: shop.sales, watermark: sales_date}
             """;
+    private static final String WITH_THIRD_TABLE = JOB + "  - {from: shop.store, watermark: store_id}\n";
+
+    private record Step(String story, String sql, String job) {}
+
+    private static final List<Step> STEPS = List.of(
+            new Step("The first run copies everything.", "", JOB),
+            new Step(
+                    "One new item, and one new sale on the last day that was copied: only these are read.",
+                    "INSERT INTO shop.item VALUES (60, 'Oak oar', 'Boating', 39.99); INSERT INTO shop.sales VALUES (30001, 60, DATE '2024-04-17', 1, 39.99)",
+                    JOB),
+            new Step(
+                    "An item is repriced and a sale deleted: an append leaves the destination alone.",
+                    "UPDATE shop.item SET price = 1 WHERE item_id = 1; DELETE FROM shop.sales WHERE sales_id = 1",
+                    JOB),
+            new Step("A third table joins the job: only it loads in full.", "", WITH_THIRD_TABLE));
 
     @Option(
             names = "--directory",
@@ -51,30 +78,55 @@ final class DemoCommand implements Callable<Integer> {
                 throw new IOException("it holds a job.yaml that is not the demo's");
             }
             Files.createDirectories(directory);
-            seed(url);
-            Files.writeString(jobFile, JOB.formatted(Json.toText(url + ";IFEXISTS=TRUE;ACCESS_MODE_DATA=r")));
+            try (Connection connection = new org.h2.Driver().connect(url, new Properties());
+                    Statement sample = connection.createStatement()) {
+                sample.execute("RUNSCRIPT FROM 'classpath:/demo/sample.sql' CHARSET 'UTF-8'");
+                return play(sample, jobFile, url);
+            }
         } catch (IOException | SQLException e) {
             throw ErrorCode.INVALID_SETTING.exception(
                     "cannot put the sample into " + directory + ": " + FileErrors.reason(e),
                     "Name another folder with --directory.");
         }
+    }
+
+    private int play(Statement sample, Path jobFile, String url)
+            throws IOException, SQLException, InterruptedException {
         Output output = runner.commentary();
-        output.line("Created a sample database and " + jobFile + ". Copying it:");
-        int exitCode = runner.run(jobFile);
+        Job whole = write(jobFile, WITH_THIRD_TABLE, url);
+        List<TableCopy> tables = new JobArguments().tables(whole);
+        int exitCode = startOver(whole, tables);
+        output.line("Created a sample database and " + jobFile + ".");
+        for (int index = 0; index < STEPS.size() && exitCode == ExitCode.SUCCEEDED; index++) {
+            Step step = STEPS.get(index);
+            output.line("");
+            output.line((index + 1) + ". " + step.story());
+            sample.execute(step.sql());
+            Job job = write(jobFile, step.job(), url);
+            exitCode =
+                    runner.run(job, RunCommand.of(job.name(), UUID.randomUUID().toString()));
+        }
         if (exitCode != ExitCode.SUCCEEDED) {
             return exitCode;
         }
         output.line("");
-        exitCode = ShowCommand.show(JobFile.read(jobFile), null, output);
+        exitCode = ShowCommand.show(whole, tables, output);
         output.line(
                 "The Delta tables are in " + directory.resolve("lake") + ". To copy again: lakeferry run " + jobFile);
         return exitCode;
     }
 
-    private static void seed(String url) throws SQLException {
-        try (Connection connection = new org.h2.Driver().connect(url, new Properties());
-                Statement statement = connection.createStatement()) {
-            statement.execute("RUNSCRIPT FROM 'classpath:/demo/sample.sql' CHARSET 'UTF-8'");
-        }
+    /** The sample is new, so what an earlier demo copied gives way. Rows of other writers do not. */
+    private static int startOver(Job job, List<TableCopy> tables) {
+        Destination destination = Endpoints.destination(job);
+        List<TableCopy> own = tables.stream()
+                .filter(table ->
+                        !destination.inspect(table.to(), table.settings()).holdsForeignRows())
+                .toList();
+        return ResetCommand.reset(job, own, Reset.REPLACE, line -> {});
+    }
+
+    private static Job write(Path jobFile, String template, String url) throws IOException {
+        return JobFile.read(Files.writeString(jobFile, template.formatted(Json.toText(url + ";IFEXISTS=TRUE"))));
     }
 }

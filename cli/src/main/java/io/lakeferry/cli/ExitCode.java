@@ -15,7 +15,9 @@ final class ExitCode {
     private ExitCode() {}
 
     static int of(Problem problem) {
-        return problem.code() == ErrorCode.INVALID_JOB || problem.code() == ErrorCode.INVALID_SETTING
+        return problem.code() == ErrorCode.INVALID_JOB
+                        || problem.code() == ErrorCode.INVALID_COMMAND
+                        || problem.code() == ErrorCode.INVALID_SETTING
                 ? BAD_JOB
                 : FAILED;
     }

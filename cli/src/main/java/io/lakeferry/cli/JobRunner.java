@@ -2,11 +2,12 @@ package io.lakeferry.cli;
 
 import io.lakeferry.core.Json;
 import io.lakeferry.core.error.ErrorCode;
+import io.lakeferry.core.event.RunCommand;
 import io.lakeferry.core.event.RunReport;
 import io.lakeferry.core.job.Job;
-import io.lakeferry.core.job.JobFile;
 import java.nio.file.Path;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Runs one job on the services in this process, and shows how it goes. */
@@ -24,7 +25,7 @@ final class JobRunner {
             description = "Where embedded Kafka keeps its files during the run.")
     Path dataDirectory = Path.of(System.getProperty("java.io.tmpdir"));
 
-    private volatile boolean submitted;
+    private volatile @Nullable LocalServices started;
     private volatile boolean interrupted;
 
     /** Where everything but the result goes. */
@@ -32,16 +33,18 @@ final class JobRunner {
         return json ? Output.ERROR : Output.STANDARD;
     }
 
-    int run(Path file) throws InterruptedException {
-        Job job = JobFile.read(file);
+    /** The services start with the first run. */
+    int run(Job job, RunCommand command) throws InterruptedException {
         // Mistakes that need no connection are reported before anything starts.
         Endpoints.source(job).close();
         Endpoints.destination(job);
-        Path directory = DataDirectory.create(dataDirectory);
-        Runtime.getRuntime().addShutdownHook(new Thread(this::onSignal));
-        LocalServices services = LocalServices.start(directory);
-        submitted = true;
-        RunReport run = follow(services, services.submit(job));
+        if (started == null) {
+            Path directory = DataDirectory.create(dataDirectory);
+            Runtime.getRuntime().addShutdownHook(new Thread(this::onSignal));
+            started = LocalServices.start(directory);
+        }
+        started.submit(job, command);
+        RunReport run = follow(started, command.idempotencyKey());
         if (json) {
             Output.STANDARD.stream().println(Json.toText(run));
         } else {
@@ -76,7 +79,7 @@ final class JobRunner {
     /** Ctrl-C or SIGTERM. The main thread cancels the run and ends the process; this one only limits the wait. */
     private void onSignal() {
         interrupted = true;
-        if (submitted) {
+        if (started != null) {
             try {
                 Thread.sleep(CANCEL_PATIENCE.toMillis());
             } catch (InterruptedException e) {

@@ -58,10 +58,8 @@ class LocalServices {
         System.setProperty(
                 "quarkus.datasource.jdbc.url",
                 "jdbc:h2:mem:state;DB_CLOSE_DELAY=-1;DB_CLOSE_ON_EXIT=FALSE;QUERY_CACHE_SIZE=64;LOCK_TIMEOUT=60000");
-        // The process ends without the clean-up of these libraries.
+        // The process ends without the clean-up of this library.
         System.setProperty("vertx.cacheDirBase", directory.resolve("vertx").toString());
-        System.setProperty("ZstdTempFolder", directory.toString());
-        System.setProperty("org.xerial.snappy.tempdir", directory.toString());
         EmbeddedKafka.onFatalError(() -> brokerFailed(directory));
 
         CompletableFuture<Void> services = CompletableFuture.runAsync(
@@ -101,14 +99,11 @@ class LocalServices {
         new CountDownLatch(1).await();
     }
 
-    /** Asks for a run as any other service would, and returns the command's key. */
-    String submit(Job job) {
-        jobs.add(job);
-        RunCommand command =
-                new RunCommand(RunCommand.VERSION, job.name(), UUID.randomUUID().toString(), null);
+    /** Asks for a run as any other service would. */
+    void submit(Job job, RunCommand command) {
+        jobs.put(job);
         bus.send(new Envelope(Topic.RUN_COMMANDS, 0, job.name(), Json.toBytes(command)))
                 .join();
-        return command.idempotencyKey();
     }
 
     Optional<RunReport> awaitEnd(String key, Duration timeout) throws InterruptedException {

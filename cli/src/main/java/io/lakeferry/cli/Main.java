@@ -15,7 +15,14 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "lakeferry",
         description = "Copies tables and queries from databases into Delta Lake.",
-        subcommands = {DemoCommand.class, RunJobCommand.class, ValidateCommand.class, ShowCommand.class})
+        subcommands = {
+            DemoCommand.class,
+            RunJobCommand.class,
+            ValidateCommand.class,
+            ShowCommand.class,
+            VerifyCommand.class,
+            ResetCommand.class
+        })
 public final class Main {
     @Option(
             names = {"-h", "--help"},

@@ -29,8 +29,13 @@ final class RunSummary {
                 run.durationMs());
         output.line("");
         text.lines().forEach(output::line);
-        run.tables()
-                .forEach(table -> table.notes().forEach(note -> output.line("note: " + table.name() + ": " + note)));
+        for (TableReport table : run.tables()) {
+            if (table.rowsDeleted() > 0) {
+                output.line(
+                        "note: " + table.name() + ": " + Units.count(table.rowsDeleted(), "row") + " left the source");
+            }
+            table.notes().forEach(note -> output.line("note: " + table.name() + ": " + note));
+        }
     }
 
     private static void add(TextTable text, String name, Status status, long rows, long bytes, long milliseconds) {

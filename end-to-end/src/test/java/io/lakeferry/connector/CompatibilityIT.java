@@ -231,8 +231,6 @@ class CompatibilityIT {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
-            PARTITIONED BY (name)                                 | partitioned
-            TBLPROPERTIES (delta.columnMapping.mode = 'name')     | column mapping
             TBLPROPERTIES (delta.constraints.positive = 'id > 0') | checkConstraints
             """)
     void aTableFeatureThatWeCannotHonourIsRefusedByName(String clause, String name) {

@@ -59,9 +59,9 @@ class DeltaDestinationIT extends DestinationContract {
         Files.writeString(Files.createDirectories(lake.resolve("plain")).resolve("data.parquet"), "");
         copier.copy(new Relation.Query("select 1 as id"), new TableName(null, "shop"), OVERWRITE);
 
-        assertThatThrownBy(() -> destination.inspect(new TableName(null, "plain")))
+        assertThatThrownBy(() -> destination.inspect(new TableName(null, "plain"), OVERWRITE))
                 .hasMessageContaining("is not a Delta table");
-        assertThatThrownBy(() -> destination.inspect(TABLE)).hasMessageContaining("inside the Delta table");
+        assertThatThrownBy(() -> destination.inspect(TABLE, OVERWRITE)).hasMessageContaining("inside the Delta table");
     }
 
     @Test

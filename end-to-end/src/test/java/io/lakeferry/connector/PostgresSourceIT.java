@@ -13,6 +13,7 @@ import io.lakeferry.core.destination.Preview;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.job.Endpoint;
 import io.lakeferry.core.source.ReadPlan;
+import io.lakeferry.core.source.ReadRequest;
 import io.lakeferry.core.source.Relation;
 import io.lakeferry.core.source.RowSink;
 import io.lakeferry.core.source.Source;
@@ -122,7 +123,7 @@ class PostgresSourceIT extends SourceContract {
 
     private void assertEveryRowOnce(IntConsumer afterSplit) {
         NumberSink sink = new NumberSink();
-        try (Source.Planned planned = source.plan(table("subject"), 4, new Cancellation())) {
+        try (Source.Planned planned = source.plan(ReadRequest.everything(table("subject")), 4, new Cancellation())) {
             assertThat(planned.plan().splits()).hasSizeGreaterThan(2);
             for (int split = 0; split < planned.plan().splits().size(); split++) {
                 read(planned.plan(), split, sink);
@@ -176,7 +177,7 @@ class PostgresSourceIT extends SourceContract {
         createLargeTable();
         ReadPlan plan;
         CompletableFuture<Void> alter;
-        try (Source.Planned planned = source.plan(table("subject"), 4, new Cancellation())) {
+        try (Source.Planned planned = source.plan(ReadRequest.everything(table("subject")), 4, new Cancellation())) {
             plan = planned.plan();
             alter = CompletableFuture.runAsync(() -> execute("ALTER TABLE subject ALTER id SET DEFAULT 0"));
             awaitBlockedSession();
@@ -209,7 +210,10 @@ class PostgresSourceIT extends SourceContract {
         String sleeping =
                 "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()";
         Cancellation cancellation = new Cancellation();
-        ReadPlan plan = source.plan(new Relation.Query("select 1 as id from pg_sleep(600)"), 1, cancellation)
+        ReadPlan plan = source.plan(
+                        ReadRequest.everything(new Relation.Query("select 1 as id from pg_sleep(600)")),
+                        1,
+                        cancellation)
                 .plan();
         CompletableFuture<Long> reading = CompletableFuture.supplyAsync(
                 () -> source.read(plan.read(), plan.splits().get(0), new NumberSink(), cancellation));

@@ -10,9 +10,9 @@ import io.lakeferry.core.destination.StagedSplit;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.error.LakeferryException;
 import io.lakeferry.core.job.Endpoint;
-import io.lakeferry.core.job.ReadMode;
 import io.lakeferry.core.job.TableSettings;
 import io.lakeferry.core.job.WriteMode;
+import io.lakeferry.core.source.ReadRequest;
 import io.lakeferry.core.source.Relation;
 import io.lakeferry.core.source.Source;
 import io.lakeferry.core.source.SourceConnector;
@@ -25,8 +25,8 @@ import org.junit.jupiter.api.Test;
 
 /** What every destination connector must do. A connector's test extends this and supplies an empty destination. */
 public abstract class DestinationContract {
-    public static final TableSettings APPEND = new TableSettings(ReadMode.FULL, WriteMode.APPEND, true);
-    public static final TableSettings OVERWRITE = new TableSettings(ReadMode.FULL, WriteMode.OVERWRITE, true);
+    public static final TableSettings APPEND = TableSettings.fullCopy(WriteMode.APPEND, true);
+    public static final TableSettings OVERWRITE = TableSettings.fullCopy(WriteMode.OVERWRITE, true);
     protected static final TableName TABLE = new TableName("shop", "sales");
 
     protected Destination destination;
@@ -102,10 +102,10 @@ public abstract class DestinationContract {
     void aRepeatedCommitOrALateAbortChangesNothing() {
         DirectCopy.Staged first = stage("1 as id", APPEND);
         copier.commit(first);
-        assertThat(copier.commit(first)).isEqualTo(1);
+        assertThat(copier.commit(first).written()).isEqualTo(1);
         write("2 as id", APPEND);
 
-        assertThat(copier.commit(first)).isEqualTo(1);
+        assertThat(copier.commit(first).written()).isEqualTo(1);
         destination.abort(first.load());
 
         assertThat(rows()).containsExactly("1", "2");
@@ -141,8 +141,8 @@ public abstract class DestinationContract {
     @Test
     void onlyTheAcceptedAttemptAtASplitIsKept() throws IOException {
         DirectCopy.Staged staged = stage("1 as id", APPEND);
-        try (Source.Planned planned =
-                copier.source().plan(new Relation.Query("select 2 as id"), 1, new Cancellation())) {
+        try (Source.Planned planned = copier.source()
+                .plan(ReadRequest.everything(new Relation.Query("select 2 as id")), 1, new Cancellation())) {
             destination.commit(staged.load(), List.of(copier.stageSplit(planned.plan(), staged.load(), 0, 2)));
         }
 
@@ -165,7 +165,7 @@ public abstract class DestinationContract {
     void aTableBelongsToOneJob() {
         write("1 as id", APPEND);
 
-        assertThatThrownBy(() -> destination.inspect(TABLE).requireWritableBy("other", OVERWRITE))
+        assertThatThrownBy(() -> destination.inspect(TABLE, OVERWRITE).requireWritableBy("other", OVERWRITE))
                 .hasMessageContaining("belongs to the job 'job'");
     }
 }

@@ -4,55 +4,72 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeferry.batches.BatchWriter;
 import io.lakeferry.core.Cancellation;
+import io.lakeferry.core.Json;
 import io.lakeferry.core.destination.Destination;
 import io.lakeferry.core.destination.DestinationConnector;
 import io.lakeferry.core.destination.Load;
+import io.lakeferry.core.destination.Outcome;
 import io.lakeferry.core.destination.Preview;
 import io.lakeferry.core.destination.StagedSplit;
 import io.lakeferry.core.destination.Staging;
-import io.lakeferry.core.destination.TableState;
 import io.lakeferry.core.job.Endpoint;
 import io.lakeferry.core.job.TableSettings;
-import io.lakeferry.core.plan.ColumnMapping;
+import io.lakeferry.core.plan.RowShaper;
+import io.lakeferry.core.plan.TableCopy;
+import io.lakeferry.core.plan.TablePlanner;
 import io.lakeferry.core.source.ReadPlan;
 import io.lakeferry.core.source.Relation;
 import io.lakeferry.core.source.Source;
-import io.lakeferry.core.type.Column;
+import io.lakeferry.core.source.Start;
 import io.lakeferry.core.type.TableName;
 import io.lakeferry.fixture.ValueSpelling;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Connects a source to a destination in this JVM, with the steps that the services take. */
 public record DirectCopy(Source source, Destination destination) {
-    public record Staged(Load load, List<StagedSplit> splits) {}
+    public record Staged(Load load, List<StagedSplit> splits, List<String> notes) {
+        public long rows() {
+            return splits.stream().mapToLong(StagedSplit::rows).sum();
+        }
+    }
 
     public static Destination delta(Path folder) {
         return DestinationConnector.find(new Endpoint("destination", folder.toString(), null, null, "/"));
     }
 
     public Staged stage(Relation from, TableName to, TableSettings settings) {
-        TableState state = destination.inspect(to);
-        state.requireWritableBy("job", settings);
-        try (Source.Planned planned = source.plan(from, 4, new Cancellation())) {
-            ReadPlan plan = planned.plan();
-            List<Column> columns = ColumnMapping.of(plan.read().columns(), state, settings.write())
-                    .columns();
-            Load load = Load.startingFrom(state, "job", UUID.randomUUID().toString(), to, settings, columns);
+        return stage(new TableCopy("job", from, to, settings), null);
+    }
+
+    /** An idle read has no splits. */
+    public Staged stage(TableCopy copy, Start.@Nullable Between repair) {
+        TablePlanner planner = new TablePlanner("job", copy, destination.inspect(copy.to(), copy.settings()), repair);
+        try (Source.Planned planned = source.plan(planner.request(), 4, new Cancellation())) {
+            ReadPlan plan = Json.parse(Json.toBytes(planned.plan()), ReadPlan.class);
+            TablePlanner.Planned result = planner.load(UUID.randomUUID().toString(), plan, Instant.now());
+            Load load = Json.parse(Json.toBytes(result.load()), Load.class);
             return new Staged(
                     load,
-                    IntStream.range(0, plan.splits().size())
+                    IntStream.range(0, plan.isIdle() ? 0 : plan.splits().size())
                             .mapToObj(split -> stageSplit(plan, load, split, 1))
-                            .toList());
+                            .toList(),
+                    result.notes());
         }
     }
 
     public StagedSplit stageSplit(ReadPlan plan, Load load, int split, int attempt) {
         try (Staging staging = destination.stage(load, split, attempt);
                 BatchWriter writer = new BatchWriter(load.columns(), 256 << 20, staging, rows -> {})) {
-            long rows = source.read(plan.read(), plan.splits().get(split), writer, new Cancellation());
+            long rows = source.read(
+                    plan.read(),
+                    plan.splits().get(split),
+                    new RowShaper(plan.read().columns(), load, writer),
+                    new Cancellation());
             writer.finish();
             StagedSplit staged = staging.finish();
             assertThat(staged.rows()).isEqualTo(rows);
@@ -60,8 +77,16 @@ public record DirectCopy(Source source, Destination destination) {
         }
     }
 
-    public long commit(Staged staged) {
-        return destination.commit(staged.load(), staged.splits());
+    public Outcome commit(Staged staged) {
+        if (staged.splits().isEmpty()) {
+            return new Outcome(0, 0, 0, 0, 0, false);
+        }
+        Outcome outcome = destination.commit(staged.load(), staged.splits());
+        assertThat(outcome.rowsTaken()).isEqualTo(staged.rows());
+        if (!outcome.committed()) {
+            destination.abort(staged.load());
+        }
+        return outcome;
     }
 
     public Preview copy(Relation from, TableName to, TableSettings settings) {

@@ -15,8 +15,10 @@ import java.util.stream.Stream;
 public final class Lake {
     private Lake() {}
 
+    /** Their names, in whatever partition they are. */
     public static List<String> dataFiles(Path table) {
         return Stream.of(requireNonNullElse(table.toFile().list(), new String[0]))
+                .flatMap(name -> name.contains("=") ? dataFiles(table.resolve(name)).stream() : Stream.of(name))
                 .filter(name -> name.endsWith(".parquet"))
                 .toList();
     }

@@ -13,6 +13,7 @@ import io.lakeferry.core.error.Problem;
 import io.lakeferry.core.job.Endpoint;
 import io.lakeferry.core.job.TableSettings;
 import io.lakeferry.core.source.ReadPlan;
+import io.lakeferry.core.source.ReadRequest;
 import io.lakeferry.core.source.Relation;
 import io.lakeferry.core.source.Source;
 import io.lakeferry.core.source.SourceConnector;
@@ -175,7 +176,7 @@ public abstract class SourceContract {
     void aColumnRetypedAfterPlanningRestartsTheTable() {
         execute("CREATE TABLE subject (id integer)");
         ReadPlan plan;
-        try (Source.Planned planned = source.plan(table("subject"), 1, new Cancellation())) {
+        try (Source.Planned planned = source.plan(ReadRequest.everything(table("subject")), 1, new Cancellation())) {
             plan = planned.plan();
         }
         execute("ALTER TABLE subject ALTER COLUMN id SET DATA TYPE bigint");

@@ -3,6 +3,7 @@ package io.lakeferry.extractor;
 import static java.util.Objects.requireNonNull;
 
 import io.lakeferry.batches.BatchWriter;
+import io.lakeferry.core.plan.RowShaper;
 import io.lakeferry.core.source.Source;
 import io.lakeferry.core.source.SourceConnector;
 import io.lakeferry.messaging.Bus;
@@ -88,7 +89,7 @@ class Extractor {
     }
 
     private Result plan(Source source, Task.PlanTable task, Work work) {
-        Source.Planned planned = source.plan(task.relation(), task.readers(), work.cancellation());
+        Source.Planned planned = source.plan(task.request(), task.readers(), work.cancellation());
         if (planned.plan().read().snapshot() != null) {
             Sources.Loan loan = sources.borrow(task.source());
             work.holdUntilRevoked(() -> {
@@ -106,7 +107,11 @@ class Extractor {
         try (BatchWriter writer =
                 new BatchWriter(task.target().load().columns(), task.batchBytes(), sender, work::reportRows)) {
             sender.open(new Frame.Opening(worker.address(), task.target()));
-            long rows = source.read(task.read(), task.split(), writer, work.cancellation());
+            long rows = source.read(
+                    task.read(),
+                    task.split(),
+                    new RowShaper(task.read().columns(), task.target().load(), writer),
+                    work.cancellation());
             writer.finish();
             return new Result.SplitCopied(rows, sender.finish(rows));
         } finally {

@@ -7,6 +7,7 @@ import io.lakeferry.core.event.RunCommand;
 import io.lakeferry.core.event.StatusEvent;
 import io.lakeferry.core.job.Job;
 import io.lakeferry.core.plan.TableCopy;
+import io.lakeferry.core.source.Start;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -18,9 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads run commands, which come from outside and may hold anything. */
 final class Commands {
-    record Request(Job job, String idempotencyKey, @Nullable List<String> tables) {}
+    record Request(Job job, String idempotencyKey, @Nullable List<String> tables, Start.@Nullable Between repair) {}
 
-    private static final int MAX_KEY_CHARACTERS = 200;
     private static final String SHAPE =
             "Send {\"version\": 1, \"job\": NAME, \"idempotencyKey\": KEY}, with a key of 1 to 200 characters and, if wanted, a list \"tables\".";
 
@@ -32,21 +32,27 @@ final class Commands {
         try {
             RunCommand command = parse(message);
             String key = command.idempotencyKey();
-            if (!isName(key)) {
+            if (!RunCommand.isShortText(key)) {
                 throw ErrorCode.INVALID_COMMAND.exception("the command has no usable idempotencyKey", SHAPE);
             }
             keys = List.of(key);
             List<String> tables = command.tables();
             if (command.version() != RunCommand.VERSION
-                    || !isName(command.job())
+                    || !RunCommand.isShortText(command.job())
                     || (tables != null && (tables.isEmpty() || tables.contains(null)))) {
                 throw ErrorCode.INVALID_COMMAND.exception("the command's version, job or tables are not valid", SHAPE);
+            }
+            if (!command.hasUsableWindow()) {
+                throw ErrorCode.INVALID_COMMAND.exception(
+                        "a window repairs exactly one table",
+                        "Name one in \"tables\", and give \"from\" and \"to\" as text of 1 to 200 characters.");
             }
             Job job = jobs.find(command.job())
                     .orElseThrow(() -> ErrorCode.INVALID_COMMAND.exception(
                             "there is no job named " + command.job(),
                             "Put its file in job-service's folder, and restart job-service."));
-            return Optional.of(new Request(job, key, tables));
+            return Optional.of(new Request(
+                    job, key, tables, command.repairs() ? new Start.Between(command.from(), command.to()) : null));
         } catch (LakeferryException e) {
             rejections.accept(new StatusEvent.CommandRejected(
                     StatusEvent.VERSION, keys, e.problem().at("run-commands")));
@@ -60,10 +66,6 @@ final class Commands {
         } catch (UncheckedIOException e) {
             throw ErrorCode.INVALID_COMMAND.exception("the record is not a run command in JSON", SHAPE);
         }
-    }
-
-    private static boolean isName(@Nullable String text) {
-        return text != null && !text.isEmpty() && text.length() <= MAX_KEY_CHARACTERS && text.indexOf('\0') < 0;
     }
 
     /** The tables that a command names by their {@code to}, or all if it names none. */
@@ -82,7 +84,7 @@ final class Commands {
             String name = unmatched.iterator().next();
             throw ErrorCode.INVALID_COMMAND
                     .problem(
-                            "the job has no table " + (isName(name) ? name : "of that name"),
+                            "the job has no table " + (RunCommand.isShortText(name) ? name : "of that name"),
                             "Name tables by their 'to'.")
                     .at("run-commands")
                     .exception();

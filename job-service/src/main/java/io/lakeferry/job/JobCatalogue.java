@@ -34,7 +34,12 @@ public class JobCatalogue {
         }
     }
 
-    public void add(Job job) {
+    /** Adds a job, or replaces the one of that name. */
+    public void put(Job job) {
+        jobs.put(job.name(), job);
+    }
+
+    private void add(Job job) {
         Job other = jobs.putIfAbsent(job.name(), job);
         if (other != null) {
             throw ErrorCode.INVALID_JOB

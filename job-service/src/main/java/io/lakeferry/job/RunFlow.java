@@ -46,6 +46,7 @@ final class RunFlow {
                         request.idempotencyKey(),
                         new Run.Side(job.source().place(), secrets.seal(job.source())),
                         new Run.Side(job.destination().place(), secrets.seal(job.destination())));
+                run.setRepair(request.repair());
                 state.runs().add(run, new Runs.Selection(job.tables(), request.tables()));
                 startNext(job.name());
             }

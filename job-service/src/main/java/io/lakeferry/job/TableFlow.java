@@ -1,15 +1,17 @@
 package io.lakeferry.job;
 
 import io.lakeferry.core.destination.Load;
+import io.lakeferry.core.destination.Outcome;
 import io.lakeferry.core.destination.StagedSplit;
 import io.lakeferry.core.destination.TableState;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.error.LakeferryException;
 import io.lakeferry.core.error.Problem;
 import io.lakeferry.core.event.Status;
-import io.lakeferry.core.plan.ColumnMapping;
 import io.lakeferry.core.plan.TableCopy;
+import io.lakeferry.core.plan.TablePlanner;
 import io.lakeferry.core.source.ReadPlan;
+import io.lakeferry.core.source.ReadRequest;
 import io.lakeferry.job.state.Phase;
 import io.lakeferry.job.state.Run;
 import io.lakeferry.job.state.State;
@@ -42,7 +44,7 @@ final class TableFlow {
     }
 
     void start() {
-        state.tasks().add(key, new Task.InspectTable(run.destination().endpoint(), copy.to()));
+        state.tasks().add(key, new Task.InspectTable(run.destination().endpoint(), copy.to(), copy.settings()));
         enter(new Phase.Inspecting());
     }
 
@@ -56,9 +58,7 @@ final class TableFlow {
             } else if (phase instanceof Phase.Reading reading) {
                 commitIfStaged(reading.load());
             } else if (result instanceof Result.Committed committed) {
-                StagedSplit.requireSameRows(table.rowsRead(), committed.rows());
-                table.setWritten(committed.rows(), ((Phase.Committing) phase).bytes());
-                end(Status.SUCCEEDED);
+                committed(committed.outcome());
             } else {
                 end(((Phase.Aborting) phase).outcome());
             }
@@ -67,22 +67,32 @@ final class TableFlow {
         }
     }
 
+    private TablePlanner planner(TableState found) {
+        return new TablePlanner(run.job(), copy, found, run.repair());
+    }
+
     private void plan(TableState found) {
-        found.requireWritableBy(run.job(), copy.settings());
+        ReadRequest request = planner(found).request();
         state.tasks()
                 .add(
                         key,
                         new Task.PlanTable(
                                 run.source().endpoint(),
-                                copy.from(),
+                                request.relation(),
+                                request.settings(),
+                                request.start(),
                                 state.workers().readers()));
         enter(new Phase.Planning(found));
     }
 
     private void read(ReadPlan plan, TableState found) {
-        ColumnMapping mapping =
-                ColumnMapping.of(plan.read().columns(), found, copy.settings().write());
-        Load load = Load.startingFrom(found, run.job(), run.id(), copy.to(), copy.settings(), mapping.columns());
+        TablePlanner.Planned planned = planner(found).load(run.id(), plan, Instant.now());
+        table.setPlan(plan.estimatedRows(), planned.notes());
+        if (plan.isIdle()) {
+            end(Status.SUCCEEDED);
+            return;
+        }
+        Load load = planned.load();
         for (int split = 0; split < plan.splits().size(); split++) {
             SplitTarget target = new SplitTarget(run.destination().endpoint(), load, split);
             state.tasks()
@@ -95,7 +105,7 @@ final class TableFlow {
                                     found.batchBytes(),
                                     target));
         }
-        table.setPlan(plan.estimatedRows(), mapping.notes());
+
         enter(new Phase.Reading(load, plan.splits().size()));
     }
 
@@ -116,8 +126,20 @@ final class TableFlow {
         // This also lets go of the source's snapshot.
         state.tasks().removeAll(key);
         state.tasks().add(key, new Task.CommitLoad(run.destination().endpoint(), load, staged));
-        enter(new Phase.Committing(
-                load, staged.stream().mapToLong(StagedSplit::bytes).sum()));
+        enter(new Phase.Committing(load));
+    }
+
+    private void committed(Outcome outcome) {
+        StagedSplit.requireSameRows(table.rowsRead(), outcome.rowsTaken());
+        if (copy.settings().watermark() != null) {
+            table.setRowsRead(table.rowsRead() - outcome.unchanged());
+        }
+        table.setWritten(outcome);
+        if (outcome.committed()) {
+            end(Status.SUCCEEDED);
+        } else {
+            stop(Status.SUCCEEDED);
+        }
     }
 
     void progress() {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.lakeferry.core.Json;
 import io.lakeferry.core.destination.Load;
+import io.lakeferry.core.destination.Outcome;
 import io.lakeferry.core.destination.StagedSplit;
 import io.lakeferry.core.destination.TableState;
 import io.lakeferry.core.error.ErrorCode;
@@ -20,6 +21,7 @@ import io.lakeferry.core.job.TableSettings;
 import io.lakeferry.core.source.Catalogue;
 import io.lakeferry.core.source.ReadPlan;
 import io.lakeferry.core.source.Relation;
+import io.lakeferry.core.source.RowIdentity;
 import io.lakeferry.core.source.SourceColumn;
 import io.lakeferry.core.source.TableRead;
 import io.lakeferry.core.type.ColumnType;
@@ -74,7 +76,7 @@ class CoordinatorTest {
         Flyway.configure().dataSource(database).load().migrate();
         TableEntry entry = new TableEntry.Named(
                 "job.yaml:9", NamePattern.parse("sales").orElseThrow(), null, TableSettings.DEFAULT);
-        jobs.add(new Job(
+        jobs.put(new Job(
                 "shop",
                 new Endpoint("source", "url", null, null, "/"),
                 new Endpoint("destination", "lake", null, null, "/"),
@@ -119,7 +121,7 @@ class CoordinatorTest {
     }
 
     private void command(String key) {
-        coordinator().onCommand(Json.toBytes(new RunCommand(1, "shop", key, null)));
+        coordinator().onCommand(Json.toBytes(RunCommand.of("shop", key)));
     }
 
     private List<Order.Assign> take(Class<? extends Task> type) {
@@ -137,6 +139,10 @@ class CoordinatorTest {
         assertThat(taken).as(type.getSimpleName()).hasSize(1);
         report(new Report.Reply(taken.get(0).lease(), result));
         return taken.get(0);
+    }
+
+    private static Result committed(long rows) {
+        return new Result.Committed(new Outcome(rows, 0, 0, 0, 100, true));
     }
 
     private void copied(Order.Assign read, long rows) {
@@ -157,12 +163,28 @@ class CoordinatorTest {
     private Order.Assign planTable() {
         answer(
                 Task.InspectTable.class,
-                new Result.Inspected(new TableState(TableState.ABSENT, List.of(), 0, null, false, "", 1)));
+                new Result.Inspected(new TableState(
+                        TableState.ABSENT,
+                        List.of(),
+                        0,
+                        null,
+                        false,
+                        "",
+                        1,
+                        true,
+                        null,
+                        TableState.Outsiders.NOTHING,
+                        List.of(),
+                        null,
+                        null)));
         TableRead read = new TableRead(
                 new Relation.Table(TABLE),
                 List.of(new SourceColumn("id", "int", ColumnType.Scalar.INTEGER, true)),
+                null,
                 "snapshot");
-        return answer(Task.PlanTable.class, new Result.Planned(new ReadPlan(read, List.of("a", "b"), null)));
+        return answer(
+                Task.PlanTable.class,
+                new Result.Planned(new ReadPlan(read, List.of("a", "b"), null, RowIdentity.NONE, "", null)));
     }
 
     private <T extends StatusEvent> T last(Class<T> type) {
@@ -186,7 +208,7 @@ class CoordinatorTest {
         assertThat(orders).isEmpty();
 
         copied(reads.get(1), 5);
-        answer(Task.CommitLoad.class, new Result.Committed(15));
+        answer(Task.CommitLoad.class, committed(15));
 
         assertThat(orders).containsExactly(new Order.Revoke(holder.lease()));
         assertThat(runStatus()).isEqualTo(Status.SUCCEEDED);
@@ -207,8 +229,8 @@ class CoordinatorTest {
         copied(reads.get(1), 5);
         copied(again.get(0), 10);
 
-        Task.CommitLoad commit = (Task.CommitLoad)
-                answer(Task.CommitLoad.class, new Result.Committed(15)).task();
+        Task.CommitLoad commit =
+                (Task.CommitLoad) answer(Task.CommitLoad.class, committed(15)).task();
         assertThat(commit.splits())
                 .extracting(StagedSplit::attempt, StagedSplit::rows)
                 .containsExactly(tuple(2, 10L), tuple(1, 5L));
@@ -290,7 +312,7 @@ class CoordinatorTest {
         startReading();
         take(Task.ReadSplit.class).forEach(read -> copied(read, 1));
         coordinator().cancel(last(StatusEvent.RunChanged.class).runId());
-        answer(Task.CommitLoad.class, new Result.Committed(2));
+        answer(Task.CommitLoad.class, committed(2));
         assertThat(runStatus()).isEqualTo(Status.SUCCEEDED);
     }
 
@@ -323,6 +345,7 @@ class CoordinatorTest {
                 "null",
                 "[]",
                 "{}",
+                "{\"version\":1,\"job\":\"shop\",\"idempotencyKey\":\"k\",\"from\":\"1\"}",
                 "{\"version\":2,\"job\":\"shop\",\"idempotencyKey\":\"k\"}",
                 "{\"version\":1,\"job\":\"other\",\"idempotencyKey\":\"k\"}"
             })

@@ -63,7 +63,7 @@ class Loader {
     private Result run(Task.ForLoader task) {
         Destination destination = open(task.destination());
         if (task instanceof Task.InspectTable inspect) {
-            return new Result.Inspected(destination.inspect(inspect.table()));
+            return new Result.Inspected(destination.inspect(inspect.table(), inspect.settings()));
         }
         if (task instanceof Task.CommitLoad commit) {
             return new Result.Committed(destination.commit(commit.load(), commit.splits()));

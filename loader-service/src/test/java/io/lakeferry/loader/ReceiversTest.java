@@ -3,11 +3,14 @@ package io.lakeferry.loader;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeferry.core.Json;
+import io.lakeferry.core.destination.Bookmark;
 import io.lakeferry.core.destination.DestinationConnector;
 import io.lakeferry.core.destination.Load;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.job.Endpoint;
 import io.lakeferry.core.job.TableSettings;
+import io.lakeferry.core.job.WriteMode;
+import io.lakeferry.core.source.RowIdentity;
 import io.lakeferry.core.type.TableName;
 import io.lakeferry.messaging.Bus;
 import io.lakeferry.messaging.Worker;
@@ -44,8 +47,20 @@ class ReceiversTest {
 
     private final Receivers receivers = new Receivers(
             worker, bus, endpoint -> DestinationConnector.find(new Endpoint("", lake.toString(), null, null, "/")));
-    private final Load load =
-            new Load("job", "run", new TableName(null, "t"), TableSettings.DEFAULT, List.of(), 2, 0, -1);
+    private final Load load = new Load(
+            "job",
+            "run",
+            new TableName(null, "t"),
+            TableSettings.DEFAULT,
+            List.of(),
+            2,
+            0,
+            -1,
+            List.of(),
+            RowIdentity.NONE,
+            List.of(),
+            null,
+            Bookmark.of(WriteMode.OVERWRITE));
 
     private void send(Frame.Kind kind, int sequence, byte[] payload) {
         byte[] bytes = ByteBuffer.allocate(Frame.HEADER_BYTES + payload.length)

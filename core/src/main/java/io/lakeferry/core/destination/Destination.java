@@ -1,7 +1,9 @@
 package io.lakeferry.core.destination;
 
 import io.lakeferry.core.error.LakeferryException;
+import io.lakeferry.core.job.TableSettings;
 import io.lakeferry.core.type.TableName;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
@@ -10,24 +12,29 @@ public interface Destination {
     /** Fails if tables could not be written. Changes nothing. */
     void checkWritable();
 
-    /** Reports what a load would start from, or refuses a table that cannot be written. Changes nothing. */
-    TableState inspect(TableName table);
+    /** Reports what a load would start from, or refuses a table that cannot be written that way. Changes nothing. */
+    TableState inspect(TableName table, TableSettings settings);
 
     /** Starts to stage one attempt at a split. Nothing becomes visible to readers. */
     Staging stage(Load load, int split, int attempt);
 
     /**
-     * Makes the staged splits and the new position visible at once, provided that the table's token is still the one
-     * that the load started from. Calling it again after it took effect succeeds and changes nothing.
+     * Applies the staged splits and makes them and the new position visible at once, provided that the table's token
+     * is still the one that the load started from. Calling it again after it took effect succeeds and changes nothing.
      *
-     * @return the number of rows that the commit added, as found in the destination
      * @throws LakeferryException if it was refused. After any failure, only {@link #abort} or a later commit may delete
      *     what was staged
      */
-    long commit(Load load, List<StagedSplit> splits);
+    Outcome commit(Load load, List<StagedSplit> splits);
 
     /** Deletes what a load staged, unless it was committed. No commit of that load may be running or follow. */
     void abort(Load load);
+
+    /** Records, for the job's next run, a reset of the table as it was {@code found}. Loads that have begun will fail. */
+    void reset(String job, TableName table, TableState found, Bookmark bookmark);
+
+    /** Compares the table with all rows of the source, given as batches in local files. Changes nothing. */
+    Comparison compare(Load load, List<Path> batches);
 
     /** The table as a reader sees it, or empty if there is none. */
     Optional<Preview> preview(TableName table, int maxRows);

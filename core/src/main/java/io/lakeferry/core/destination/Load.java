@@ -1,18 +1,28 @@
 package io.lakeferry.core.destination;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.lakeferry.core.job.TableSettings;
+import io.lakeferry.core.job.WriteMode;
+import io.lakeferry.core.source.RowIdentity;
 import io.lakeferry.core.type.Column;
 import io.lakeferry.core.type.TableName;
+import io.lakeferry.core.value.ValueText;
 import java.security.SecureRandom;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One attempt to bring a table from one commit to the next.
  *
- * @param columns those of the batches, in the source's order
+ * @param columns those of the batches: the source's in its order, and then one for each constant
  * @param token names this load in the table; never reused, and larger than {@code baseToken}
  * @param baseToken the token that the table must still have at the commit
  * @param baseVersion the table's version when the load started
+ * @param identity in the destination's names
+ * @param reset the one that this load carries out
+ * @param bookmark what the commit leaves for the next run
  */
 public record Load(
         String job,
@@ -22,15 +32,62 @@ public record Load(
         List<Column> columns,
         long token,
         long baseToken,
-        long baseVersion) {
+        long baseVersion,
+        List<Constant> constants,
+        RowIdentity identity,
+        List<String> partitionBy,
+        @Nullable Reset reset,
+        Bookmark bookmark) {
+    public static final String VALID_FROM = "valid_from";
+    public static final String VALID_TO = "valid_to";
+    public static final String IS_CURRENT = "is_current";
+
     /** Rivals pick the same step once in 17 billion races, and a table can take a billion commits. */
     private static final long MAX_TOKEN_STEP = 1L << 34;
 
     private static final SecureRandom RANDOM = new SecureRandom();
 
-    public static Load startingFrom(
-            TableState state, String job, String runId, TableName table, TableSettings settings, List<Column> columns) {
-        long token = state.token() + 1 + RANDOM.nextLong(MAX_TOKEN_STEP);
-        return new Load(job, runId, table, settings, columns, token, state.token(), state.version());
+    /** The value of a column in every row of the load. */
+    public record Constant(@Nullable String text) {}
+
+    /** A stored run may lack the parts that only incremental copies use. */
+    public Load {
+        constants = requireNonNullElse(constants, List.of());
+        identity = requireNonNullElse(identity, RowIdentity.NONE);
+        partitionBy = requireNonNullElse(partitionBy, List.of());
+        bookmark = requireNonNullElse(bookmark, Bookmark.of(settings.write()));
+    }
+
+    public static long tokenAfter(long token) {
+        return token + 1 + RANDOM.nextLong(MAX_TOKEN_STEP);
+    }
+
+    /** Whether the table's rows and columns give way to the load's. */
+    public boolean replaces() {
+        return settings.write() == WriteMode.OVERWRITE || reset == Reset.REPLACE;
+    }
+
+    /** The columns whose values come from the source. */
+    public List<Column> copiedColumns() {
+        return columns.subList(0, columns.size() - constants.size());
+    }
+
+    public Column column(String name) {
+        return Column.find(columns, name).orElseThrow();
+    }
+
+    /** The column that marks deleted rows. It is the first constant, and the table may know it by a plainer name. */
+    public Optional<Column> deleteFlag() {
+        return settings.deleteFlag() == null
+                ? Optional.empty()
+                : Optional.of(columns.get(copiedColumns().size()));
+    }
+
+    /** The value of one of the columns that are not copied. */
+    public @Nullable Object constant(Column column) {
+        String text = constants
+                .get(columns.lastIndexOf(column) - copiedColumns().size())
+                .text();
+        return text == null ? null : ValueText.parse(column.type(), text);
     }
 }

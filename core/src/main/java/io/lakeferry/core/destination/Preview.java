@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * @param firstRows values as Boolean, Short, Integer, Long, Float, Double, BigDecimal, String, byte[], LocalDate,
+ * @param firstRows values as Boolean, Byte, Short, Integer, Long, Float, Double, BigDecimal, String, byte[], LocalDate,
  *     Instant or List
  */
 public record Preview(

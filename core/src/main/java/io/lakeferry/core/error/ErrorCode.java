@@ -14,6 +14,8 @@ public enum ErrorCode {
     SCHEMA_MISMATCH(Recovery.NONE),
     TABLE_PROTECTED(Recovery.NONE),
     TABLE_UNSUPPORTED(Recovery.NONE),
+    POSITION_INVALID(Recovery.NONE),
+    DUPLICATE_KEY(Recovery.NONE),
     DESTINATION_FAILED(Recovery.NONE),
     COMMIT_CONFLICT(Recovery.NONE),
     ROW_COUNT_MISMATCH(Recovery.NONE),

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * @param name the table's {@code to}
+ * @param rowsRead once the table has ended, without the rows that a watermark read took again only as a safeguard
  * @param rowsWritten zero until the table is committed
  * @param estimatedRows the source's guess, for progress bars
  */
@@ -14,6 +15,7 @@ public record TableReport(
         Status status,
         long rowsRead,
         long rowsWritten,
+        long rowsDeleted,
         long bytesWritten,
         @Nullable Long estimatedRows,
         long durationMs,
@@ -21,6 +23,15 @@ public record TableReport(
         @Nullable Problem error) {
     public TableReport withError(@Nullable Problem problem) {
         return new TableReport(
-                name, status, rowsRead, rowsWritten, bytesWritten, estimatedRows, durationMs, notes, problem);
+                name,
+                status,
+                rowsRead,
+                rowsWritten,
+                rowsDeleted,
+                bytesWritten,
+                estimatedRows,
+                durationMs,
+                notes,
+                problem);
     }
 }

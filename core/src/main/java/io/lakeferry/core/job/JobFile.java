@@ -11,7 +11,9 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
@@ -22,10 +24,11 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
 /** Reads a job from YAML or JSON. Every refusal names file and line. */
 public final class JobFile {
     private static final int MAX_CHARACTERS = 3_000_000;
-    private static final int MAX_QUERY_CHARACTERS = 100_000;
+
     private static final int MAX_NAME_CHARACTERS = 200;
-    private static final List<String> SETTING_KEYS = List.of("read", "write");
-    private static final List<String> TABLE_KEYS = List.of("from", "query", "to", "exclude", "read", "write");
+    private static final List<String> TABLE_KEYS = Stream.concat(
+                    Stream.of("from", "query", "to", "exclude"), SettingsReader.KEYS.stream())
+            .toList();
 
     private JobFile() {}
 
@@ -38,9 +41,9 @@ public final class JobFile {
                 .fields(List.of("name", "source", "destination", "defaults", "tables"));
         String directory =
                 requireNonNull(path.toAbsolutePath().getParent()).normalize().toString();
-        TableSettings defaults = job.optional("defaults")
-                .map(value -> settings(value.fields(SETTING_KEYS), TableSettings.DEFAULT))
-                .orElse(TableSettings.DEFAULT);
+        Map<String, YamlValue> defaults = job.optional("defaults")
+                .map(value -> value.fields(SettingsReader.KEYS).values())
+                .orElse(Map.of());
         return new Job(
                 name(job.required("name")),
                 endpoint(job.required("source"), "source", directory),
@@ -75,7 +78,7 @@ public final class JobFile {
                     "cannot read the job file: " + cause,
                     "Save it as UTF-8 text of at most 3 million characters.");
         } catch (StackOverflowError e) {
-            throw unreadable(file, "the file is nested too deeply", "A job has three levels; check the brackets.");
+            throw unreadable(file, "the file is nested too deeply", "A job has only a few levels; check the brackets.");
         }
     }
 
@@ -115,17 +118,7 @@ public final class JobFile {
         return text;
     }
 
-    private static TableSettings settings(YamlValue.Fields fields, TableSettings defaults) {
-        Optional<WriteMode> write = fields.optional("write").map(value -> value.choice(WriteMode.class));
-        return new TableSettings(
-                fields.optional("read")
-                        .map(value -> value.choice(ReadMode.class))
-                        .orElse(defaults.read()),
-                write.orElse(defaults.write()),
-                write.isPresent() || defaults.writeSpelledOut());
-    }
-
-    private static List<TableEntry> tables(YamlValue value, TableSettings defaults) {
+    private static List<TableEntry> tables(YamlValue value, Map<String, YamlValue> defaults) {
         List<YamlValue> items = value.items();
         if (items.isEmpty() || items.size() > Job.MAX_TABLES) {
             throw value.invalid(
@@ -137,9 +130,9 @@ public final class JobFile {
                 .toList();
     }
 
-    private static TableEntry table(YamlValue.Fields fields, TableSettings defaults) {
+    private static TableEntry table(YamlValue.Fields fields, Map<String, YamlValue> defaults) {
         YamlValue entry = fields.owner();
-        TableSettings settings = settings(fields, defaults);
+        TableSettings settings = SettingsReader.read(fields, defaults);
         Optional<NamePattern> from = fields.optional("from").map(JobFile::pattern);
         Optional<YamlValue> query = fields.optional("query");
         Optional<YamlValue> exclude = fields.optional("exclude");
@@ -166,12 +159,7 @@ public final class JobFile {
             return new TableEntry.Named(
                     entry.place(), from.get(), to.map(JobFile::target).orElse(null), settings);
         }
-        String sql = query.orElseThrow().text();
-        if (sql.isBlank() || sql.length() > MAX_QUERY_CHARACTERS) {
-            throw entry.invalid(
-                    "the query has " + sql.strip().length() + " characters", "Give a SELECT of at most 100,000.");
-        }
-        return new TableEntry.Query(entry.place(), sql, target(fields.required("to")), settings);
+        return new TableEntry.Query(entry.place(), query.orElseThrow().sql(), target(fields.required("to")), settings);
     }
 
     private static NamePattern pattern(YamlValue value) {

@@ -3,7 +3,8 @@ package io.lakeferry.core.job;
 import java.util.Locale;
 
 public enum ReadMode {
-    FULL;
+    FULL,
+    WATERMARK;
 
     @Override
     public String toString() {

@@ -4,7 +4,14 @@ import java.util.Locale;
 
 public enum WriteMode {
     APPEND,
-    OVERWRITE;
+    OVERWRITE,
+    MERGE,
+    HISTORY;
+
+    /** Whether the table has one current row for each key. */
+    public boolean isKeyed() {
+        return this == MERGE || this == HISTORY;
+    }
 
     @Override
     public String toString() {

@@ -4,8 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.error.LakeferryException;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.snakeyaml.engine.v2.exceptions.Mark;
@@ -18,6 +19,8 @@ import org.snakeyaml.engine.v2.nodes.Tag;
 
 /** A YAML node that knows its place in the file. Scalars stay the text that was typed: {@code 007} is not 7. */
 final class YamlValue {
+    private static final int MAX_SQL_CHARACTERS = 100_000;
+
     private final String file;
     private final String key;
     private final Node node;
@@ -73,11 +76,50 @@ final class YamlValue {
         String typed = text().strip();
         List<E> choices = List.of(type.getEnumConstants());
         return choices.stream()
-                .filter(choice -> choice.name().equalsIgnoreCase(typed))
+                .filter(choice -> choice.toString().equalsIgnoreCase(typed))
                 .findFirst()
                 .orElseThrow(() -> invalid(
                         "'" + typed + "' is not a value of " + key,
                         "Use " + choices.stream().map(E::toString).collect(joining(" or ")) + "."));
+    }
+
+    boolean flag() {
+        String typed = text().strip().toLowerCase(Locale.ROOT);
+        if (!typed.matches("true|yes|on|false|no|off")) {
+            throw invalid("'" + text() + "' is not a value of " + key, "Use true or false.");
+        }
+        return typed.matches("true|yes|on");
+    }
+
+    /** The name of a column. */
+    String name() {
+        if (text().isBlank()) {
+            throw invalid(key + " is empty", "Give a column's name.");
+        }
+        return text();
+    }
+
+    List<String> names() {
+        return filledItems().stream().map(YamlValue::name).toList();
+    }
+
+    String sql() {
+        String sql = text();
+        if (sql.isBlank() || sql.length() > MAX_SQL_CHARACTERS) {
+            throw invalid(key + " has " + sql.strip().length() + " characters", "Give SQL of at most 100,000.");
+        }
+        return sql;
+    }
+
+    boolean isMapping() {
+        return node instanceof MappingNode;
+    }
+
+    List<YamlValue> filledItems() {
+        if (items().isEmpty()) {
+            throw invalid(key + " has no value", "Give it one, or remove the line.");
+        }
+        return items();
     }
 
     /** A single item counts as a list of one. */
@@ -92,25 +134,37 @@ final class YamlValue {
 
     Fields fields(List<String> knownKeys) {
         String known = "The keys here are " + String.join(", ", knownKeys) + ".";
-        Map<String, YamlValue> values = new HashMap<>();
+        Map<String, YamlValue> values = entries(known);
+        values.forEach((name, value) -> {
+            if (!knownKeys.contains(name)) {
+                // `password:secret` in braces is read as one key; only what looks like a key is repeated.
+                throw value.invalid(
+                        "unknown key '" + name.replaceFirst("(?s)[:=].*", ":...") + "' in " + key,
+                        name.matches("\\d+\\)") ? "Put a type with a comma in quotes: \"decimal(10,2)\"." : known);
+            }
+        });
+        return new Fields(this, values);
+    }
+
+    /** In the order of the file. */
+    Map<String, YamlValue> entries(String remedy) {
+        Map<String, YamlValue> values = new LinkedHashMap<>();
         if (isEmpty()) {
-            return new Fields(this, values);
+            return values;
         }
         if (!(node instanceof MappingNode mapping)) {
-            throw invalid(key + " must be written as 'key: value' lines", known);
+            throw invalid(key + " must be written as 'key: value' lines", remedy);
         }
         for (NodeTuple tuple : mapping.getValue()) {
             YamlValue keyNode = new YamlValue(file, "a key", tuple.getKeyNode(), tuple.getKeyNode());
-            String name = keyNode.text();
-            if (!knownKeys.contains(name)) {
-                // `password:secret` in braces is read as one key; only what looks like a key is repeated.
-                throw keyNode.invalid("unknown key '" + name.replaceFirst("(?s)[:=].*", ":...") + "' in " + key, known);
-            }
+            String name = keyNode.name();
             if (values.put(name, new YamlValue(file, name, tuple.getValueNode(), tuple.getKeyNode())) != null) {
-                throw keyNode.invalid(name + " is given twice", "Keep one; a new table starts with '- '.");
+                throw keyNode.invalid(
+                        name.replaceFirst("(?s)[:=].*", ":...") + " is given twice",
+                        "Keep one; a new table starts with '- '.");
             }
         }
-        return new Fields(this, values);
+        return values;
     }
 
     record Fields(YamlValue owner, Map<String, YamlValue> values) {

@@ -1,80 +1,171 @@
 package io.lakeferry.core.plan;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.lakeferry.core.destination.Bookmark;
+import io.lakeferry.core.destination.Reset;
 import io.lakeferry.core.destination.TableState;
 import io.lakeferry.core.error.ErrorCode;
+import io.lakeferry.core.job.ColumnSettings;
+import io.lakeferry.core.job.TableSettings;
 import io.lakeferry.core.job.WriteMode;
 import io.lakeferry.core.source.SourceColumn;
 import io.lakeferry.core.type.Column;
+import io.lakeferry.core.type.ColumnType;
+import io.lakeferry.core.type.ColumnType.Scalar;
+import io.lakeferry.core.value.Casts;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The destination's columns for those of a source, one for one.
- *
- * @param notes what the user should know about the difference
- */
-public record ColumnMapping(List<Column> columns, List<String> notes) {
-    public static ColumnMapping of(List<SourceColumn> source, TableState state, WriteMode mode) {
-        if (source.isEmpty()) {
-            throw ErrorCode.SCHEMA_MISMATCH.exception("the table has no columns", "Exclude it from the job.");
+/** Fits the columns of a load, one after another, to those that the destination table has. */
+final class ColumnMapping {
+    private final TableState state;
+    private final TableSettings settings;
+    private final boolean replaces;
+    private final Map<String, Column> unmatched = new LinkedHashMap<>();
+    private final Map<String, String> wantedNames = new HashMap<>();
+    private final List<Column> columns = new ArrayList<>();
+    private final List<String> notes = new ArrayList<>();
+    private int lastId;
+
+    ColumnMapping(TableState state, TableSettings settings) {
+        this.state = state;
+        this.settings = settings;
+        this.replaces = settings.write() == WriteMode.OVERWRITE || state.reset() == Reset.REPLACE;
+        this.lastId = requireNonNullElse(state.lastColumnId(), 0);
+        if (state.reset() != Reset.REPLACE) {
+            state.columns().forEach(column -> unmatched.put(column.foldedName(), column));
         }
-        Map<String, Column> existing = new LinkedHashMap<>();
-        if (mode == WriteMode.APPEND) {
-            state.columns().forEach(column -> existing.put(column.foldedName(), column));
+    }
+
+    Column addCopied(SourceColumn from, ColumnSettings.Rule rule) {
+        ColumnType cast = rule.type();
+        if (cast != null && !Casts.exists(from.type(), cast)) {
+            throw ErrorCode.INVALID_JOB
+                    .problem(
+                            from.type().typeName() + " cannot be cast to " + cast.typeName(),
+                            "Choose another type, or copy a query that converts the column.")
+                    .at("column " + from.name())
+                    .exception();
         }
-        boolean extendsTable = !existing.isEmpty();
-        Map<String, String> sourceNames = new HashMap<>();
-        List<Column> columns = new ArrayList<>();
-        List<String> notes = new ArrayList<>();
-        for (SourceColumn from : source) {
-            Column column = new Column(allowedName(from.name(), state.forbiddenCharacters()), from.type(), true);
-            String rival = sourceNames.put(column.foldedName(), from.name());
-            if (rival != null) {
-                throw ErrorCode.SCHEMA_MISMATCH.exception(
-                        "the columns '" + rival + "' and '" + from.name() + "' would both be named " + column.name(),
-                        "Copy a query that gives one of them another name.");
-            }
-            if (!column.name().equals(from.name())) {
-                notes.add("column '" + from.name() + "' is named " + column.name());
-            }
-            Column present = existing.remove(column.foldedName());
-            if (present == null && extendsTable) {
-                notes.add("column " + column.name() + " is new, and NULL in older rows");
-            }
-            columns.add(present == null ? column : requireSameType(present, from));
+        String name = requireNonNullElse(rule.as(), from.name());
+        Column present = unmatched.get(Column.fold(state.allowedName(name)));
+        return add(name, cast == null ? storedType(from.type(), present) : cast);
+    }
+
+    /** A time without a zone is stored as a plain timestamp unless the job or the table says otherwise. */
+    private ColumnType storedType(ColumnType type, @Nullable Column present) {
+        if (!type.valueType().isTimestamp()) {
+            return type;
         }
-        for (Column missing : existing.values()) {
-            if (!missing.nullable()) {
+        ColumnType existing = present == null ? null : present.type().valueType();
+        boolean zoneless = type.valueType() == Scalar.TIMESTAMP_NTZ
+                && (settings.storage().timestampNtz() || existing == Scalar.TIMESTAMP_NTZ);
+        ColumnType stored = existing != null && existing.isTimestamp() && !replaces
+                ? existing
+                : zoneless ? Scalar.TIMESTAMP_NTZ : Scalar.TIMESTAMP;
+        return type instanceof ColumnType.Array ? new ColumnType.Array(stored) : stored;
+    }
+
+    Column add(String wantedName, ColumnType type) {
+        String name = state.allowedName(wantedName);
+        String rival = wantedNames.put(Column.fold(name), wantedName);
+        if (rival != null) {
+            throw ErrorCode.SCHEMA_MISMATCH.exception(
+                    "the columns '" + rival + "' and '" + wantedName + "' would both be named " + name,
+                    "Give one of them another name: with 'as' under 'columns', or in the query.");
+        }
+        if (!name.equals(wantedName)) {
+            notes.add("column '" + wantedName + "' is named " + name);
+        }
+        Column present = unmatched.remove(Column.fold(name));
+        Column column;
+        if (present == null) {
+            if (state.exists() && state.reset() != Reset.REPLACE) {
+                changed("column " + name + " is new", ", and NULL in older rows");
+            }
+            column = create(name, type);
+        } else if (replaces) {
+            if (!present.type().equals(type)) {
+                changed("column " + name + " is now " + type.typeName(), "");
+            }
+            column = present.name().equals(name) && present.type().equals(type)
+                    ? new Column(name, type, true, null, present.stored())
+                    : create(name, type);
+        } else {
+            column = follow(present, type);
+        }
+        columns.add(column);
+        return column;
+    }
+
+    private Column create(String name, ColumnType type) {
+        return new Column(
+                name,
+                type,
+                true,
+                null,
+                state.lastColumnId() == null ? null : new Column.Stored(++lastId, "col-" + UUID.randomUUID()));
+    }
+
+    private Column follow(Column present, ColumnType type) {
+        // A date that used to be a timestamp has lost its time of day.
+        if (present.type().equals(type) || (Casts.widens(type, present.type()) && type.valueType() != Scalar.DATE)) {
+            return present;
+        }
+        if (!Casts.widens(present.type(), type)) {
+            throw ErrorCode.SCHEMA_MISMATCH
+                    .problem(
+                            "the source gives " + type.typeName() + ", but the destination has "
+                                    + present.type().typeName(),
+                            "Cast it with 'type' under 'columns', or start the table over with 'lakeferry reset'.")
+                    .at("column " + present.name())
+                    .exception();
+        }
+        changed(
+                "column " + present.name() + " widens from " + present.type().typeName() + " to " + type.typeName(),
+                "");
+        return present.withType(type);
+    }
+
+    private void changed(String change, String consequence) {
+        if (settings.columns().frozen()) {
+            throw ErrorCode.SCHEMA_MISMATCH.exception(
+                    "the schema is frozen, but " + change,
+                    "Undo the change, leave the column out under 'columns', or remove 'freezeSchema'.");
+        }
+        if (!replaces) {
+            notes.add(change + consequence);
+        }
+    }
+
+    /** All columns, once the last has been added. */
+    List<Column> finish() {
+        for (Column missing : unmatched.values()) {
+            if (!missing.nullable() && !replaces) {
                 throw ErrorCode.SCHEMA_MISMATCH.exception(
                         "the source lacks the destination's NOT NULL column " + missing.name(),
                         "Copy a query that supplies it, or use 'write: overwrite'.");
             }
-            notes.add("column " + missing.name() + " is not in the source, and NULL in new rows");
+            Bookmark last = state.bookmark();
+            // A column that only the destination ever had is no change of the source.
+            if (!settings.columns().frozen()
+                    || last == null
+                    || replaces
+                    || last.columns().stream().anyMatch(group -> group.contains(missing.foldedName()))) {
+                changed("column " + missing.name() + " is not in the source", ", and NULL in new rows");
+            }
         }
-        return new ColumnMapping(columns, notes);
+        return columns;
     }
 
-    private static Column requireSameType(Column present, SourceColumn from) {
-        if (!present.type().equals(from.type())) {
-            throw ErrorCode.SCHEMA_MISMATCH
-                    .problem(
-                            "the source gives " + from.type().typeName() + ", but the destination has "
-                                    + present.type().typeName(),
-                            "Copy a query that casts the column, or replace the table with 'write: overwrite'.")
-                    .at("column " + from.name())
-                    .exception();
-        }
-        return present;
-    }
-
-    private static String allowedName(String name, String forbidden) {
-        String allowed = name;
-        for (int i = 0; i < forbidden.length(); i++) {
-            allowed = allowed.replace(forbidden.charAt(i), '_');
-        }
-        return allowed;
+    /** What the user should know about the differences. */
+    List<String> notes() {
+        return notes;
     }
 }

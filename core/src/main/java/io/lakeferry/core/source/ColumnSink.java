@@ -14,6 +14,13 @@ public interface ColumnSink {
     /** A boolean as 0 or 1, an integer, a date, a timestamp, or a decimal's unscaled value. */
     void writeLong(long value);
 
+    /** Several values of {@link #writeLong}, none of which is an element of an array. */
+    default void writeLongs(long[] values, int offset, int count) {
+        for (int i = 0; i < count; i++) {
+            writeLong(values[offset + i]);
+        }
+    }
+
     void writeFloat(float value);
 
     void writeDouble(double value);

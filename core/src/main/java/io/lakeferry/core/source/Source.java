@@ -8,11 +8,11 @@ public interface Source extends AutoCloseable {
     Catalogue catalogue(Cancellation cancellation);
 
     /**
-     * Finds the columns and cuts the relation into splits, without reading rows.
+     * Finds the columns and the window, and cuts the relation into splits.
      *
      * @param readers how many splits can be read at once
      */
-    Planned plan(Relation relation, int readers, Cancellation cancellation);
+    Planned plan(ReadRequest request, int readers, Cancellation cancellation);
 
     /**
      * Writes every row of a split to the sink. Any process may do so, any number of times, while the plan is held.

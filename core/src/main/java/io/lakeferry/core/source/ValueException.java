@@ -5,15 +5,16 @@ import static java.util.stream.Collectors.joining;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.error.LakeferryException;
 import io.lakeferry.core.type.ColumnType;
+import io.lakeferry.core.value.ValueText;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A value that cannot arrive unchanged. The reader that catches it adds the column and the row. */
 public final class ValueException extends RuntimeException {
     private static final long serialVersionUID = 1;
     private static final int COLUMNS_NAMING_A_ROW_WITHOUT_KEY = 3;
-    private static final int MAX_SHOWN_CHARACTERS = 60;
 
     private final String remedy;
 
@@ -25,28 +26,25 @@ public final class ValueException extends RuntimeException {
     public static ValueException doesNotFit(String what, ColumnType type) {
         return new ValueException(
                 what + " does not fit the type " + type.typeName(),
-                "Correct the row, or copy a query that casts the column to text.");
+                "Correct the row, give the column a wider type, or copy a query that casts it to text.");
     }
 
     /**
      * @param row counted from 1 within the split
-     * @param valueText gives the value of a column of that row, by index
+     * @param value gives the value of a column of that row, by index
      */
-    public LakeferryException in(List<SourceColumn> columns, int column, long row, IntFunction<String> valueText) {
+    public LakeferryException in(
+            List<SourceColumn> columns, int column, long row, IntFunction<@Nullable Object> value) {
         boolean hasKey = columns.stream().anyMatch(SourceColumn::key);
         String values = IntStream.range(0, columns.size())
                 .filter(index ->
                         hasKey ? columns.get(index).key() : index != column && index < COLUMNS_NAMING_A_ROW_WITHOUT_KEY)
-                .mapToObj(index -> columns.get(index).name() + " = " + shorten(valueText.apply(index)))
+                .mapToObj(index -> columns.get(index).name() + " = " + ValueText.shown(value.apply(index)))
                 .collect(joining(", "));
         return ErrorCode.VALUE_NOT_COPYABLE
                 .problem(String.valueOf(getMessage()), remedy)
                 .at("column " + columns.get(column).name())
                 .withDetail(values.isEmpty() ? "row " + row : "in the row with " + values)
                 .exception();
-    }
-
-    private static String shorten(String text) {
-        return text.length() > MAX_SHOWN_CHARACTERS ? text.substring(0, MAX_SHOWN_CHARACTERS) + "..." : text;
     }
 }

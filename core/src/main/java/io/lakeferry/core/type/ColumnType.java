@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -24,12 +25,38 @@ public sealed interface ColumnType {
         }
         Matcher decimal = Decimal.NAME.matcher(name);
         if (decimal.matches()) {
-            return new Decimal(Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2)));
+            int precision = Integer.parseInt(decimal.group(1));
+            int scale = Integer.parseInt(decimal.group(2));
+            return precision < 1 || precision > Decimal.MAX_PRECISION || scale > precision
+                    ? new Foreign(name)
+                    : new Decimal(precision, scale);
         }
-        if (name.startsWith("array<")) {
+        if (name.startsWith("array<") && name.endsWith(">")) {
             return new Array(parse(name.substring("array<".length(), name.length() - 1)));
         }
         return new Foreign(name);
+    }
+
+    /** The type itself or, for an array, that of its elements. */
+    default ColumnType valueType() {
+        return this instanceof Array array ? array.element() : this;
+    }
+
+    default boolean isTimestamp() {
+        return this == Scalar.TIMESTAMP || this == Scalar.TIMESTAMP_NTZ;
+    }
+
+    default boolean isTime() {
+        return isTimestamp() || this == Scalar.DATE;
+    }
+
+    /** For an integer or decimal type, the smallest decimal that holds all of its values. */
+    default Optional<Decimal> exactDigits() {
+        int digits = this == Scalar.BYTE
+                ? 3
+                : this == Scalar.SHORT ? 5 : this == Scalar.INTEGER ? 10 : this == Scalar.LONG ? 19 : 0;
+        return Optional.ofNullable(
+                this instanceof Decimal decimal ? decimal : digits == 0 ? null : new Decimal(digits, 0));
     }
 
     /** The Java value for the number by which a boolean, date, timestamp, decimal or integer is stored. */
@@ -40,7 +67,7 @@ public sealed interface ColumnType {
         if (this == Scalar.DATE) {
             return LocalDate.ofEpochDay(stored);
         }
-        if (this == Scalar.TIMESTAMP) {
+        if (isTimestamp()) {
             return Instant.EPOCH.plus(stored, ChronoUnit.MICROS);
         }
         return this == Scalar.BOOLEAN ? (Object) (stored != 0) : (Object) stored;
@@ -48,6 +75,7 @@ public sealed interface ColumnType {
 
     enum Scalar implements ColumnType {
         BOOLEAN,
+        BYTE,
         SHORT,
         INTEGER,
         LONG,
@@ -57,8 +85,10 @@ public sealed interface ColumnType {
         BINARY,
         /** Days since 1970-01-01 in the proleptic Gregorian calendar. */
         DATE,
-        /** Microseconds since 1970-01-01 UTC. A value without a zone keeps its digits, as UTC. */
-        TIMESTAMP;
+        /** Microseconds since 1970-01-01 UTC. */
+        TIMESTAMP,
+        /** A time without a zone: its digits, stored as if they were in UTC. */
+        TIMESTAMP_NTZ;
 
         @Override
         public String typeName() {
@@ -68,7 +98,7 @@ public sealed interface ColumnType {
 
     record Decimal(int precision, int scale) implements ColumnType {
         public static final int MAX_PRECISION = 38;
-        private static final Pattern NAME = Pattern.compile("decimal\\((\\d+),(\\d+)\\)");
+        private static final Pattern NAME = Pattern.compile("decimal\\((\\d{1,9}),(\\d{1,9})\\)");
 
         /** The type that holds every value of a SQL {@code numeric(precision, scale)}: a decimal, or else text. */
         public static ColumnType holding(int precision, int scale) {

@@ -50,7 +50,7 @@ class JobFileTest {
                     to: one
                 """, UTF_8);
 
-        TableSettings append = new TableSettings(ReadMode.FULL, WriteMode.APPEND, true);
+        TableSettings append = TableSettings.fullCopy(WriteMode.APPEND, true);
         String file = directory.resolve("job.yaml").toString();
         assertThat(job.source().password()).isEqualTo("007");
         assertThat(job.destination().baseDirectory()).isEqualTo(directory.toString());
@@ -62,7 +62,7 @@ class JobFileTest {
                                 file + ":12",
                                 pattern("public.\"a.b\""),
                                 null,
-                                new TableSettings(ReadMode.FULL, WriteMode.OVERWRITE, true)),
+                                TableSettings.fullCopy(WriteMode.OVERWRITE, true)),
                         new TableEntry.Query(file + ":13", "select 1", new TableName(null, "one"), append));
     }
 

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakeferry.core.destination.TableState;
+import io.lakeferry.core.job.TableSettings;
 import io.lakeferry.core.job.WriteMode;
-import io.lakeferry.core.source.SourceColumn;
 import io.lakeferry.core.type.Column;
 import io.lakeferry.core.type.ColumnType.Scalar;
 import java.util.List;
@@ -13,16 +13,19 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ColumnMappingTest {
-    private static ColumnMapping map(WriteMode mode, List<Column> existing, String... names) {
-        List<SourceColumn> source = Stream.of(names)
-                .map(name -> new SourceColumn(name, "int", Scalar.INTEGER, false))
-                .toList();
-        return ColumnMapping.of(source, new TableState(0, existing, 0, null, false, " =", 1), mode);
+    private record Mapped(List<Column> columns, List<String> notes) {}
+
+    private static Mapped map(WriteMode mode, List<Column> existing, String... names) {
+        TableState state = new TableState(
+                0, existing, 0, null, false, " =", 1, false, null, TableState.Outsiders.NOTHING, List.of(), null, null);
+        ColumnMapping mapping = new ColumnMapping(state, TableSettings.fullCopy(mode, true));
+        Stream.of(names).forEach(name -> mapping.add(name, Scalar.INTEGER));
+        return new Mapped(mapping.finish(), mapping.notes());
     }
 
     @Test
     void replacesForbiddenCharactersAndRefusesAClash() {
-        ColumnMapping mapping = map(WriteMode.OVERWRITE, List.of(), "a b=c");
+        Mapped mapping = map(WriteMode.OVERWRITE, List.of(), "a b=c");
 
         assertThat(mapping.columns()).extracting(Column::name).containsExactly("a_b_c");
         assertThat(mapping.notes()).containsExactly("column 'a b=c' is named a_b_c");
@@ -34,13 +37,13 @@ class ColumnMappingTest {
     void anAppendFollowsTheTable() {
         Column id = new Column("ID", Scalar.INTEGER, false);
 
-        ColumnMapping mapping = map(WriteMode.APPEND, List.of(id, new Column("old", Scalar.STRING, true)), "new", "id");
+        Mapped mapping = map(WriteMode.APPEND, List.of(id, new Column("old", Scalar.STRING, true)), "new", "id");
 
         assertThat(mapping.columns()).containsExactly(new Column("new", Scalar.INTEGER, true), id);
         assertThat(mapping.notes()).hasSize(2);
         assertThatThrownBy(() -> map(WriteMode.APPEND, List.of(id), "other"))
                 .hasMessageContaining("NOT NULL column ID");
-        assertThatThrownBy(() -> map(WriteMode.APPEND, List.of(new Column("id", Scalar.SHORT, true)), "id"))
-                .hasMessageContaining("the source gives integer, but the destination has short");
+        assertThatThrownBy(() -> map(WriteMode.APPEND, List.of(new Column("id", Scalar.DATE, true)), "id"))
+                .hasMessageContaining("the source gives integer, but the destination has date");
     }
 }

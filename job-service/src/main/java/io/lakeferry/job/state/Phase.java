@@ -22,7 +22,7 @@ public sealed interface Phase {
 
     record Reading(Load load, int splits) implements WithLoad {}
 
-    record Committing(Load load, long bytes) implements WithLoad {}
+    record Committing(Load load) implements WithLoad {}
 
     /** @param outcome the status that follows */
     record Aborting(Status outcome) implements Phase {}

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.lakeferry.core.error.Problem;
 import io.lakeferry.core.event.Status;
 import io.lakeferry.core.event.StatusEvent;
+import io.lakeferry.core.source.Start;
 import io.lakeferry.messaging.protocol.SealedEndpoint;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,6 +23,7 @@ public final class Run {
     private final String idempotencyKey;
     private final Side source;
     private final Side destination;
+    private Start.@Nullable Between repair;
     private Status status = Status.WAITING;
     private Instant startedAt = Instant.now();
     private long durationMs;
@@ -46,6 +48,10 @@ public final class Run {
     public void start(Instant now) {
         status = Status.RUNNING;
         startedAt = now;
+    }
+
+    public void setRepair(Start.@Nullable Between window) {
+        repair = window;
     }
 
     public void setTableCount(int count) {
@@ -94,6 +100,10 @@ public final class Run {
 
     public Side destination() {
         return destination;
+    }
+
+    public Start.@Nullable Between repair() {
+        return repair;
     }
 
     public Status status() {

@@ -3,6 +3,7 @@ package io.lakeferry.job.state;
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.lakeferry.core.destination.Outcome;
 import io.lakeferry.core.error.Problem;
 import io.lakeferry.core.event.Status;
 import io.lakeferry.core.event.StatusEvent;
@@ -26,6 +27,7 @@ public final class TableRun {
     private long durationMs;
     private long rowsRead;
     private long rowsWritten;
+    private long rowsDeleted;
     private long bytesWritten;
     private @Nullable Long estimatedRows;
     private List<String> notes = List.of();
@@ -64,9 +66,10 @@ public final class TableRun {
         rowsRead = rows;
     }
 
-    public void setWritten(long rows, long bytes) {
-        rowsWritten = rows;
-        bytesWritten = bytes;
+    public void setWritten(Outcome outcome) {
+        rowsWritten = outcome.written();
+        rowsDeleted = outcome.deleted();
+        bytesWritten = outcome.bytes();
     }
 
     public void setError(Problem problem) {
@@ -83,6 +86,7 @@ public final class TableRun {
                 status(),
                 rowsRead,
                 rowsWritten,
+                rowsDeleted,
                 bytesWritten,
                 estimatedRows,
                 durationMs,

@@ -1,6 +1,7 @@
 package io.lakeferry.messaging.protocol;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.lakeferry.core.destination.Outcome;
 import io.lakeferry.core.destination.StagedSplit;
 import io.lakeferry.core.destination.TableState;
 import io.lakeferry.core.error.Problem;
@@ -17,7 +18,7 @@ public sealed interface Result {
 
     record SplitCopied(long rowsRead, StagedSplit staged) implements Result {}
 
-    record Committed(long rows) implements Result {}
+    record Committed(Outcome outcome) implements Result {}
 
     record Done() implements Result {}
 

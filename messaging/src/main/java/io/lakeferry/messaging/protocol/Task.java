@@ -1,13 +1,19 @@
 package io.lakeferry.messaging.protocol;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.lakeferry.core.destination.Load;
 import io.lakeferry.core.destination.StagedSplit;
 import io.lakeferry.core.job.NamePattern;
+import io.lakeferry.core.job.TableSettings;
+import io.lakeferry.core.source.ReadRequest;
 import io.lakeferry.core.source.Relation;
+import io.lakeferry.core.source.Start;
 import io.lakeferry.core.source.TableRead;
 import io.lakeferry.core.type.TableName;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
 public sealed interface Task {
@@ -21,14 +27,32 @@ public sealed interface Task {
 
     record ListTables(SealedEndpoint source, List<NamePattern> patterns) implements ForExtractor {}
 
-    record PlanTable(SealedEndpoint source, Relation relation, int readers) implements ForExtractor {}
+    /** A stored task may lack its settings and start. */
+    record PlanTable(
+            SealedEndpoint source,
+            Relation relation,
+            @Nullable TableSettings settings,
+            @Nullable Start start,
+            int readers)
+            implements ForExtractor {
+        public ReadRequest request() {
+            return settings == null || start == null
+                    ? ReadRequest.everything(relation)
+                    : new ReadRequest(relation, settings, start);
+        }
+    }
 
     record ReadSplit(SealedEndpoint source, TableRead read, String split, long batchBytes, SplitTarget target)
             implements ForExtractor {}
 
     record CheckDestination(SealedEndpoint destination) implements ForLoader {}
 
-    record InspectTable(SealedEndpoint destination, TableName table) implements ForLoader {}
+    record InspectTable(SealedEndpoint destination, TableName table, TableSettings settings) implements ForLoader {
+        /** A stored task may lack its settings. */
+        public InspectTable {
+            settings = requireNonNullElse(settings, TableSettings.DEFAULT);
+        }
+    }
 
     record CommitLoad(SealedEndpoint destination, Load load, List<StagedSplit> splits) implements ForLoader {}
 

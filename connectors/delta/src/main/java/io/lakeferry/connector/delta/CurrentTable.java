@@ -1,44 +1,80 @@
 package io.lakeferry.connector.delta;
 
 import io.delta.kernel.Snapshot;
-import io.delta.kernel.types.StructType;
-import io.lakeferry.core.Json;
+import io.lakeferry.core.destination.Bookmark;
 import io.lakeferry.core.destination.Load;
 import io.lakeferry.core.destination.TableState;
 import io.lakeferry.core.error.ErrorCode;
+import io.lakeferry.core.job.TableSettings;
 import io.lakeferry.core.job.WriteMode;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A table's latest version, with what Lakeferry has recorded in it. */
-record CurrentTable(
-        Folder folder, DeltaLog log, Optional<Snapshot> snapshot, long token, Optional<PositionFile> position) {
+final class CurrentTable {
     /** A batch becomes one data file. */
-    private static final long FILE_BYTES = 256L << 20;
+    static final long FILE_BYTES = 256L << 20;
+    /** Where one changed row has its whole file rewritten. */
+    static final long REWRITTEN_FILE_BYTES = 32L << 20;
 
-    private record LogLine(@Nullable Add add, @Nullable Txn txn) {
-        record Add(boolean dataChange) {}
+    private final Folder folder;
+    private final DeltaLog log;
+    private final Optional<Snapshot> snapshot;
+    private final long token;
+    private final Optional<PositionFile> position;
+    private @Nullable List<LiveFile> files;
 
-        record Txn(String appId, long version) {}
+    private CurrentTable(Folder folder) throws IOException {
+        this.folder = folder;
+        this.log = new DeltaLog(folder);
+        this.snapshot = folder.exists(DeltaLog.FOLDER) ? log.latest() : Optional.empty();
+        this.token = snapshot.map(log::token).orElse(0L);
+        Optional<String> tableId = snapshot.map(DeltaLog::tableId);
+        this.position = token == 0
+                ? Optional.empty()
+                : PositionFile.read(folder, token).filter(found -> tableId.equals(Optional.of(found.tableId())));
     }
 
     static CurrentTable read(Folder folder) throws IOException {
-        DeltaLog log = new DeltaLog(folder);
-        Optional<Snapshot> snapshot = folder.exists(DeltaLog.FOLDER) ? log.latest() : Optional.empty();
-        long token = snapshot.map(log::token).orElse(0L);
-        Optional<PositionFile> position = token == 0 ? Optional.empty() : PositionFile.read(folder, token);
-        return new CurrentTable(
-                folder,
-                log,
-                snapshot,
-                token,
-                position.filter(found -> found.tableId().equals(DeltaLog.tableId(snapshot.orElseThrow()))));
+        return new CurrentTable(folder);
+    }
+
+    Folder folder() {
+        return folder;
+    }
+
+    DeltaLog log() {
+        return log;
+    }
+
+    Optional<Snapshot> snapshot() {
+        return snapshot;
+    }
+
+    long token() {
+        return token;
+    }
+
+    Optional<PositionFile> position() {
+        return position;
+    }
+
+    long version() {
+        return snapshot.map(Snapshot::getVersion).orElse(TableState.ABSENT);
+    }
+
+    TableDefinition definition() {
+        return snapshot.map(TableDefinition::of).orElse(TableDefinition.NONE);
+    }
+
+    List<LiveFile> files() throws IOException {
+        if (files == null) {
+            files = snapshot.isEmpty() ? List.of() : log.files(snapshot.get());
+        }
+        return files;
     }
 
     boolean hasCommitted(Load load) {
@@ -58,70 +94,41 @@ record CurrentTable(
         }
     }
 
-    private long version() {
-        return snapshot.map(Snapshot::getVersion).orElse(TableState.ABSENT);
+    /** The tokens that the next position lists. */
+    List<Long> tokensWith(long next) {
+        // Where the earlier tokens are unknown, a file staged from the base may have been committed by a lost history.
+        List<Long> tokens = new ArrayList<>(
+                position.map(PositionFile::tokens).orElse(snapshot.isEmpty() ? List.of(0L) : List.of()));
+        tokens.add(next);
+        return tokens.subList(Math.max(0, tokens.size() - PositionFile.KEPT_TOKENS), tokens.size());
     }
 
-    StructType schema() {
-        return snapshot.map(Snapshot::getSchema).orElseGet(StructType::new);
-    }
-
-    List<DeltaLog.LiveFile> files() throws IOException {
-        return snapshot.isEmpty() ? List.of() : log.files(snapshot.get());
-    }
-
-    /** Refuses a table that Lakeferry cannot write. */
-    TableState state() throws IOException {
-        snapshot.ifPresent(CurrentTable::requireWritable);
+    /** Refuses a table that Lakeferry cannot write with these settings. */
+    TableState state(TableSettings settings) throws IOException {
+        snapshot.ifPresent(DeltaLog::requireWritable);
+        TableDefinition definition = definition().with(settings.storage());
+        definition.requireWritable(settings);
+        Bookmark bookmark = position.map(PositionFile::bookmark).orElse(null);
+        LaterCommits later = position.isEmpty()
+                ? new LaterCommits(true, TableState.Outsiders.KEPT_ROWS)
+                : LaterCommits.read(folder, position.get(), version());
+        // Listing the files is what takes time, and a run that goes on from a watermark has no need to know.
+        boolean mayAsk = later.foreignRows()
+                || (settings.write() != WriteMode.OVERWRITE && (bookmark == null || bookmark.watermark() == null));
+        boolean empty = mayAsk && files().isEmpty();
         return new TableState(
                 version(),
-                DeltaSchemas.columns(schema()),
+                definition.columns(),
                 token,
                 position.map(PositionFile::job).orElse(null),
-                mayHoldForeignRows(version()) && !files().isEmpty(),
+                later.foreignRows() && !empty,
                 DeltaSchemas.FORBIDDEN_CHARACTERS,
-                FILE_BYTES);
-    }
-
-    private static void requireWritable(Snapshot snapshot) {
-        DeltaLog.requireWritable(snapshot);
-        boolean mapsColumns = !snapshot.getTableProperties()
-                .getOrDefault("delta.columnMapping.mode", "none")
-                .equalsIgnoreCase("none");
-        if (mapsColumns || !snapshot.getPartitionColumnNames().isEmpty()) {
-            throw ErrorCode.TABLE_UNSUPPORTED.exception(
-                    "the destination table " + (mapsColumns ? "uses column mapping" : "is partitioned")
-                            + ", which Lakeferry does not write",
-                    "Choose another 'to', or drop the table.");
-        }
-    }
-
-    /** Follows the log since our last load began. Compaction changes no data, and so does not count. */
-    private boolean mayHoldForeignRows(long version) throws IOException {
-        if (position.isEmpty()) {
-            return true;
-        }
-        PositionFile last = position.get();
-        boolean foreign = last.holdsForeignRows();
-        if (version == last.baseVersion() + 1) {
-            return foreign;
-        }
-        for (long commit = last.baseVersion() + 1; commit <= version; commit++) {
-            String name = String.format(Locale.ROOT, "%s/%020d.json", DeltaLog.FOLDER, commit);
-            List<LogLine> lines;
-            try (Stream<String> text = Files.lines(folder.path(name))) {
-                lines = text.filter(line -> !line.isBlank())
-                        .map(line -> Json.parse(line, LogLine.class))
-                        .toList();
-            } catch (NoSuchFileException cleanedUp) {
-                return true;
-            }
-            if (lines.contains(new LogLine(null, new LogLine.Txn(DeltaLog.APPLICATION_ID, token)))) {
-                foreign &= last.write() == WriteMode.APPEND;
-            } else {
-                foreign |= lines.contains(new LogLine(new LogLine.Add(true), null));
-            }
-        }
-        return foreign;
+                settings.write().isKeyed() && !definition.writesDeletionVectors() ? REWRITTEN_FILE_BYTES : FILE_BYTES,
+                empty,
+                bookmark,
+                later.outsiders(),
+                definition.partitionBy(),
+                definition.lastColumnId(),
+                null);
     }
 }

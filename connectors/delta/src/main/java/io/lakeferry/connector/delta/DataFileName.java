@@ -14,6 +14,15 @@ record DataFileName(long baseToken, long token, int split, int attempt, int batc
         return new DataFileName(load.baseToken(), load.token(), split, attempt, batch);
     }
 
+    /** What the names of all files of a load start with. */
+    static String prefix(Load load) {
+        return prefix(load.baseToken(), load.token());
+    }
+
+    private static String prefix(long baseToken, long token) {
+        return "part-" + baseToken + "-" + token + "-";
+    }
+
     static Optional<DataFileName> parse(String name) {
         Matcher parts = SYNTAX.matcher(name);
         if (!parts.matches()) {
@@ -29,7 +38,6 @@ record DataFileName(long baseToken, long token, int split, int attempt, int batc
 
     @Override
     public String toString() {
-        return "part-" + baseToken + "-" + token + "-" + split + "-" + attempt + "-" + batch
-                + ".lakeferry.zstd.parquet";
+        return prefix(baseToken, token) + split + "-" + attempt + "-" + batch + ".lakeferry.zstd.parquet";
     }
 }

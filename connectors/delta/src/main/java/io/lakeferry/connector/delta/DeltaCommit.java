@@ -2,25 +2,25 @@ package io.lakeferry.connector.delta;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.delta.kernel.exceptions.MaxCommitRetryLimitReachedException;
 import io.delta.kernel.hook.PostCommitHook;
-import io.delta.kernel.types.StructType;
-import io.lakeferry.core.Json;
+import io.lakeferry.batches.read.DataFile;
+import io.lakeferry.batches.read.RowSet;
 import io.lakeferry.core.destination.Load;
+import io.lakeferry.core.destination.Outcome;
+import io.lakeferry.core.destination.Reset;
 import io.lakeferry.core.destination.StagedSplit;
 import io.lakeferry.core.destination.TableState;
 import io.lakeferry.core.error.ErrorCode;
-import io.lakeferry.core.job.WriteMode;
 import java.io.IOException;
-import java.nio.file.FileAlreadyExistsException;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import org.roaringbitmap.RoaringBitmap;
 
 /** The fenced commit of one load. Each try checks the table as it is now, and may write only the very next version. */
 final class DeltaCommit {
-    private static final System.Logger LOG = System.getLogger(DeltaCommit.class.getName());
     private static final int MAX_TRIES = 50;
 
     private final Folder folder;
@@ -33,39 +33,55 @@ final class DeltaCommit {
         this.splits = splits;
     }
 
-    long run() throws IOException {
-        long rows = splits.stream().mapToLong(StagedSplit::rows).sum();
-        for (int tries = 0; tries < MAX_TRIES; tries++) {
-            CurrentTable table = CurrentTable.read(folder);
-            if (table.hasCommitted(load)) {
-                table.position().ifPresent(position -> tidyUp(table.log(), position, List.of()));
-                return rows;
+    Outcome run() throws IOException {
+        CurrentTable table = CurrentTable.read(folder);
+        for (int tries = 0; !table.hasCommitted(load); tries++) {
+            if (tries == MAX_TRIES) {
+                throw ErrorCode.COMMIT_CONFLICT.exception(
+                        "other writers committed to the table " + MAX_TRIES + " times in a row",
+                        "Run the job when the table is quieter.");
             }
+            table.requireNotOvertaken(load);
+            NewFiles files = new NewFiles(folder, load);
             try {
-                commitOnto(table);
-                return rows;
-            } catch (RuntimeException e) {
+                return commitOnto(table, files);
+            } catch (IOException | RuntimeException | OutOfMemoryError e) {
                 // The entry may have been linked before the failure; only the log can tell.
-                boolean lostRace = e instanceof MaxCommitRetryLimitReachedException
-                        && e.getCause() != null
-                        && e.getCause().getCause() instanceof FileAlreadyExistsException;
-                if (!lostRace && !CurrentTable.read(folder).hasCommitted(load)) {
-                    throw e;
+                table = CurrentTable.read(folder);
+                if (!table.hasCommitted(load)) {
+                    files.deleteAll();
+                    table.requireNotOvertaken(load);
+                    if (!DeltaLog.lostRace(e)) {
+                        throw e;
+                    }
                 }
             }
         }
-        throw ErrorCode.COMMIT_CONFLICT.exception(
-                "other writers committed to the table " + MAX_TRIES + " times in a row",
-                "Run the job when the table is quieter.");
+        return PositionFile.read(folder, load.token())
+                .map(PositionFile::outcome)
+                .orElseGet(() -> new Outcome(
+                        splits.stream().mapToLong(StagedSplit::rows).sum(),
+                        0,
+                        0,
+                        0,
+                        splits.stream().mapToLong(StagedSplit::bytes).sum(),
+                        true));
     }
 
-    private void commitOnto(CurrentTable table) throws IOException {
-        table.requireNotOvertaken(load);
-        TableState state = table.state();
+    private Outcome commitOnto(CurrentTable table, NewFiles files) throws IOException {
+        TableState state = table.state(load.settings());
         state.requireWritableBy(load.job(), load.settings());
-        StructType schema = DeltaSchemas.after(load, table.schema());
-        List<DeltaLog.NewFile> added = stagedFiles();
-        boolean appends = load.settings().write() == WriteMode.APPEND;
+        TableDefinition.After after =
+                table.definition().with(load.settings().storage()).after(load);
+        TableUpdate.Result result = new TableUpdate(table, load, after, files, state.batchBytes()).apply(stagedRows());
+        Outcome outcome = result.outcome();
+        if (load.settings().matchesRows()
+                && result.actions().equals(FileActions.NONE)
+                && after.definition().equals(table.definition())
+                && load.bookmark().equals(state.bookmark())
+                && state.outsiders() == TableState.Outsiders.NOTHING) {
+            return new Outcome(0, outcome.unchanged(), outcome.superseded(), 0, 0, false);
+        }
         // Derived from the load, so that every attempt at creating the table agrees with the position file.
         String tableId = table.snapshot()
                 .map(DeltaLog::tableId)
@@ -79,50 +95,32 @@ final class DeltaCommit {
                 tableId,
                 load.baseVersion(),
                 load.settings().write(),
-                appends && state.holdsForeignRows(),
-                tokensAfter(table));
+                load.reset() == Reset.REPLACE,
+                !load.replaces() && state.holdsForeignRows(),
+                table.tokensWith(load.token()),
+                load.bookmark(),
+                outcome);
         position.write(folder);
-        List<PostCommitHook> checkpoints = table.log()
-                .commit(table.snapshot(), tableId, schema, load.token(), appends ? List.of() : table.files(), added);
-        tidyUp(table.log(), position, checkpoints);
+        List<PostCommitHook> checkpoints =
+                table.log().commit(table.snapshot(), tableId, after.definition(), load.token(), result.actions());
+        new Upkeep(table, load).afterCommit(position, result.actions(), checkpoints);
+        return outcome;
     }
 
     /** Counts the rows again from the files themselves, which are what readers will get. */
-    private List<DeltaLog.NewFile> stagedFiles() throws IOException {
-        List<DeltaLog.NewFile> files = new ArrayList<>();
+    private RowSet stagedRows() throws IOException {
+        Map<DataFile, RoaringBitmap> files = new LinkedHashMap<>();
         for (StagedSplit split : splits) {
             long rows = 0;
             for (int batch = 0; batch < split.batches(); batch++) {
                 String name = DataFileName.of(load, split.split(), split.attempt(), batch)
                         .toString();
-                ParquetFooter footer = ParquetFooter.ofStaged(folder, name, load);
-                rows += footer.rows();
-                files.add(new DeltaLog.NewFile(
-                        name, footer.bytes(), Json.toText(FileStatistics.of(footer, load.columns()))));
+                long fileRows = DeltaStaging.footer(folder, name, load).rows();
+                files.put(DataFile.of(folder.path(name)), RoaringBitmap.bitmapOfRange(0, fileRows));
+                rows += fileRows;
             }
             StagedSplit.requireSameRows(split.rows(), rows);
         }
-        return files;
-    }
-
-    private List<Long> tokensAfter(CurrentTable table) {
-        // Where the earlier tokens are unknown, a file staged from the base may have been committed by a lost history.
-        List<Long> tokens = new ArrayList<>(table.position()
-                .map(PositionFile::tokens)
-                .orElse(table.snapshot().isEmpty() ? List.of(0L) : List.of()));
-        tokens.add(load.token());
-        return tokens.subList(Math.max(0, tokens.size() - PositionFile.KEPT_TOKENS), tokens.size());
-    }
-
-    /** The commit stands whatever happens here; a later one makes up for it. */
-    private void tidyUp(DeltaLog log, PositionFile position, List<PostCommitHook> checkpoints) {
-        try {
-            Leftovers.removeAfterCommit(folder, position, load, splits);
-            for (PostCommitHook checkpoint : checkpoints) {
-                log.run(checkpoint);
-            }
-        } catch (IOException | RuntimeException e) {
-            LOG.log(System.Logger.Level.WARNING, "Committed, but could not checkpoint or clean " + folder, e);
-        }
+        return new RowSet(files);
     }
 }

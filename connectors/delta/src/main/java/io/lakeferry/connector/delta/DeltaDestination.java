@@ -3,8 +3,13 @@ package io.lakeferry.connector.delta;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.delta.kernel.exceptions.KernelEngineException;
 import io.delta.kernel.exceptions.KernelException;
+import io.lakeferry.batches.match.Differences;
+import io.lakeferry.batches.read.RowSet;
+import io.lakeferry.core.destination.Bookmark;
+import io.lakeferry.core.destination.Comparison;
 import io.lakeferry.core.destination.Destination;
 import io.lakeferry.core.destination.Load;
+import io.lakeferry.core.destination.Outcome;
 import io.lakeferry.core.destination.Preview;
 import io.lakeferry.core.destination.StagedSplit;
 import io.lakeferry.core.destination.Staging;
@@ -12,13 +17,18 @@ import io.lakeferry.core.destination.TableState;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.error.FileErrors;
 import io.lakeferry.core.error.Problem;
+import io.lakeferry.core.job.TableSettings;
+import io.lakeferry.core.type.Column;
 import io.lakeferry.core.type.TableName;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 final class DeltaDestination implements Destination {
     interface Action<T> {
@@ -44,14 +54,18 @@ final class DeltaDestination implements Destination {
     }
 
     @Override
-    public TableState inspect(TableName table) {
+    public TableState inspect(TableName table, TableSettings settings) {
         Folder folder = folderOf(table);
         return explained(folder, () -> {
-            TableState state = CurrentTable.read(folder).state();
+            CurrentTable current = CurrentTable.read(folder);
+            TableState state = current.state(settings);
             if (!state.exists()) {
                 requireVacant(table, folder);
             }
-            return state;
+            Column watermark = state.columnToGoOnFrom(settings).orElse(null);
+            return watermark == null
+                    ? state
+                    : state.withHighest(new LiveRows(current, current.definition()).highest(watermark));
         });
     }
 
@@ -66,13 +80,22 @@ final class DeltaDestination implements Destination {
             }
         }
         for (String name : folder.list("")) {
-            if (!name.startsWith("_")
-                    && !name.startsWith(".")
-                    && DataFileName.parse(name).isEmpty()) {
+            if (!name.startsWith("_") && !name.startsWith(".") && !isStagedOnly(folder, name)) {
                 throw ErrorCode.TABLE_PROTECTED.exception(
                         folder + " is not a Delta table, and holds " + name,
                         "Choose another 'to', or empty that folder.");
             }
+        }
+    }
+
+    /** A first load that failed may have left files, and folders of partitions. */
+    private static boolean isStagedOnly(Folder folder, String name) throws IOException {
+        if (!name.contains("=")) {
+            return DataFileName.parse(name).isPresent();
+        }
+        try (Stream<Path> paths = Files.walk(folder.path(name))) {
+            return paths.allMatch(path -> Files.isDirectory(path)
+                    || DataFileName.parse(path.getFileName().toString()).isPresent());
         }
     }
 
@@ -82,7 +105,7 @@ final class DeltaDestination implements Destination {
     }
 
     @Override
-    public long commit(Load load, List<StagedSplit> splits) {
+    public Outcome commit(Load load, List<StagedSplit> splits) {
         Folder folder = folderOf(load.table());
         return explained(folder, () -> new DeltaCommit(folder, load, splits).run());
     }
@@ -91,6 +114,21 @@ final class DeltaDestination implements Destination {
     public void abort(Load load) {
         Folder folder = folderOf(load.table());
         explaining(folder, () -> Leftovers.removeAborted(folder, load));
+    }
+
+    @Override
+    public void reset(String job, TableName table, TableState found, Bookmark bookmark) {
+        Folder folder = folderOf(table);
+        explaining(folder, () -> DeltaReset.record(CurrentTable.read(folder), job, found, bookmark));
+    }
+
+    @Override
+    public Comparison compare(Load load, List<Path> batches) {
+        Folder folder = folderOf(load.table());
+        return explained(folder, () -> {
+            CurrentTable table = CurrentTable.read(folder);
+            return Differences.between(load, RowSet.ofBatches(batches), new LiveRows(table, table.definition()));
+        });
     }
 
     @Override
@@ -107,7 +145,7 @@ final class DeltaDestination implements Destination {
         return folder;
     }
 
-    private static String folderName(String name) {
+    static String folderName(String name) {
         return UNSAFE.matcher(name)
                 .replaceAll(unsafe -> "%"
                         + HexFormat.of().withUpperCase().toHexDigits((byte)

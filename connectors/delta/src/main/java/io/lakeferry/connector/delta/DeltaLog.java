@@ -1,6 +1,6 @@
 package io.lakeferry.connector.delta;
 
-import static java.util.stream.Collectors.toMap;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.delta.kernel.Operation;
 import io.delta.kernel.Scan;
@@ -19,6 +19,7 @@ import io.delta.kernel.exceptions.TableNotFoundException;
 import io.delta.kernel.hook.PostCommitHook;
 import io.delta.kernel.internal.InternalScanFileUtils;
 import io.delta.kernel.internal.SnapshotImpl;
+import io.delta.kernel.internal.TableConfig;
 import io.delta.kernel.internal.TransactionImpl;
 import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
@@ -28,9 +29,13 @@ import io.delta.kernel.internal.actions.Protocol;
 import io.delta.kernel.internal.actions.SetTransaction;
 import io.delta.kernel.internal.actions.SingleAction;
 import io.delta.kernel.internal.commit.DefaultFileSystemManagedTableOnlyCommitter;
+import io.delta.kernel.internal.data.DelegateRow;
 import io.delta.kernel.internal.data.GenericRow;
 import io.delta.kernel.internal.data.ScanStateRow;
+import io.delta.kernel.internal.deletionvectors.Base85Codec;
+import io.delta.kernel.internal.deletionvectors.DeletionVectorUtils;
 import io.delta.kernel.internal.fs.Path;
+import io.delta.kernel.internal.snapshot.MetadataCleanup;
 import io.delta.kernel.internal.tablefeatures.TableFeatures;
 import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.internal.util.VectorUtils;
@@ -38,13 +43,22 @@ import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructType;
 import io.delta.kernel.utils.CloseableIterable;
 import io.delta.kernel.utils.CloseableIterator;
-import io.delta.kernel.utils.FileStatus;
 import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.file.FileAlreadyExistsException;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /**
  * Reads and extends one table's log through Delta Kernel. This is the only class that uses Kernel's internal API: the
@@ -53,12 +67,9 @@ import java.util.Optional;
 final class DeltaLog {
     static final String FOLDER = "_delta_log";
     static final String APPLICATION_ID = "lakeferry";
+    static final String ENGINE = "Lakeferry";
 
-    /** @param statistics in the JSON form of the log */
-    record NewFile(String name, long bytes, String statistics) {}
-
-    /** @param rows unknown if the writer kept no statistics */
-    record LiveFile(Row scanRow, FileStatus status, Optional<Long> rows, long deletedRows) {}
+    private static final Protocol PLAIN_PROTOCOL = new Protocol(1, 2);
 
     static {
         // Kernel names log files in the default locale's digits, which in some locales no reader would find.
@@ -73,6 +84,10 @@ final class DeltaLog {
 
     static <T> CloseableIterator<T> iterate(List<T> items) {
         return Utils.toCloseableIterator(items.iterator());
+    }
+
+    static String entryName(long version) {
+        return String.format(Locale.ROOT, "%s/%020d.json", FOLDER, version);
     }
 
     Optional<Snapshot> latest() {
@@ -101,18 +116,34 @@ final class DeltaLog {
         try (CloseableIterator<Row> rows =
                 Utils.intoRows(snapshot.getScanBuilder().build().getScanFiles(engine, true))) {
             rows.forEachRemaining(row -> {
-                AddFile add = addAction(row);
-                long deleted = add.getDeletionVector()
-                        .map(DeletionVectorDescriptor::getCardinality)
-                        .orElse(0L);
-                files.add(new LiveFile(row, InternalScanFileUtils.getAddFileStatus(row), add.getNumRecords(), deleted));
+                AddFile add = new AddFile(addRow(row));
+                files.add(new LiveFile(
+                        row,
+                        InternalScanFileUtils.getAddFileStatus(row),
+                        VectorUtils.toJavaMap(add.getPartitionValues()),
+                        add.getStatsJson().orElse("{}"),
+                        add.getDeletionVector()
+                                .map(DeletionVectorDescriptor::getCardinality)
+                                .orElse(0L)));
             });
         }
         return files;
     }
 
-    private static AddFile addAction(Row scanRow) {
-        return new AddFile(scanRow.getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL));
+    private static Row addRow(Row scanRow) {
+        return scanRow.getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL);
+    }
+
+    RoaringBitmap deletedRows(LiveFile file) {
+        RoaringBitmap rows = new RoaringBitmap();
+        new AddFile(addRow(file.scanRow())).getDeletionVector().ifPresent(vector -> {
+            for (long row : DeletionVectorUtils.loadNewDvAndBitmap(engine, FolderFileIo.ROOT, vector)
+                    ._2
+                    .toArray()) {
+                rows.add(Math.toIntExact(row));
+            }
+        });
+        return rows;
     }
 
     CloseableIterator<FilteredColumnarBatch> read(Snapshot snapshot, LiveFile file) throws IOException {
@@ -129,76 +160,165 @@ final class DeltaLog {
     /**
      * Writes the version after {@code base}, or the first, and never another.
      *
+     * @param token null for an entry that moves rows between files, and changes no data
      * @return the checkpoint that is now due, if any
      * @throws MaxCommitRetryLimitReachedException if that version is taken or could not be written
      */
     List<PostCommitHook> commit(
             Optional<Snapshot> base,
             String tableId,
-            StructType schema,
-            long token,
-            List<LiveFile> removed,
-            List<NewFile> added) {
+            TableDefinition definition,
+            @Nullable Long token,
+            FileActions files) {
         long now = System.currentTimeMillis();
-        List<Row> actions = new ArrayList<>();
-        removed.forEach(file -> actions.add(SingleAction.createRemoveFileSingleAction(
-                addAction(file.scanRow()).toRemoveFileRow(true, Optional.of(now)))));
-        added.forEach(file -> actions.add(SingleAction.createAddFileSingleAction(addRow(file, now))));
-        Optional<Metadata> metadata = base.isEmpty()
-                ? Optional.of(newMetadata(tableId, schema, now))
-                : base.map(Snapshot::getMetadata)
-                        .filter(old -> !old.getSchema().equals(schema))
-                        .map(old -> old.withNewSchema(schema));
+        Optional<Metadata> metadata =
+                base.map(TableDefinition::of).filter(definition::equals).isPresent()
+                        ? Optional.empty()
+                        : Optional.of(metadata(base.map(Snapshot::getMetadata), tableId, definition, now));
+        Protocol protocol = base.map(Snapshot::getProtocol).orElse(PLAIN_PROTOCOL);
+        Optional<Protocol> upgrade = metadata.flatMap(
+                        changed -> TableFeatures.autoUpgradeProtocolBasedOnMetadata(changed, List.of(), protocol))
+                .map(needed -> needed._1);
         Transaction transaction = new TransactionImpl(
                 /* isCreateOrReplace= */ base.isEmpty(),
                 new Path(FolderFileIo.ROOT),
                 base.map(SnapshotImpl.class::cast),
-                "Lakeferry",
-                base.isEmpty() ? Operation.CREATE_TABLE : Operation.WRITE,
-                base.isEmpty() ? Optional.of(new Protocol(1, 2)) : Optional.empty(),
+                ENGINE,
+                base.isEmpty() ? Operation.CREATE_TABLE : token == null ? Operation.MANUAL_UPDATE : Operation.WRITE,
+                base.isEmpty() ? Optional.of(upgrade.orElse(protocol)) : upgrade,
                 metadata,
                 DefaultFileSystemManagedTableOnlyCommitter.INSTANCE,
-                Optional.of(new SetTransaction(APPLICATION_ID, token, Optional.of(now))),
+                Optional.ofNullable(token)
+                        .map(version -> new SetTransaction(APPLICATION_ID, version, Optional.of(now))),
                 /* newClusteringColumnsOpt= */ Optional.empty(),
                 /* maxRetriesOpt= */ Optional.of(0),
                 /* logCompactionInterval= */ 0,
                 System::currentTimeMillis);
         return transaction
-                .commit(engine, CloseableIterable.inMemoryIterable(iterate(actions)))
+                .commit(engine, CloseableIterable.inMemoryIterable(iterate(actions(files, token != null, now))))
                 .getPostCommitHooks()
                 .stream()
                 .filter(hook -> hook.getType() == PostCommitHook.PostCommitHookType.CHECKPOINT)
                 .toList();
     }
 
+    static boolean lostRace(Throwable failure) {
+        return failure instanceof MaxCommitRetryLimitReachedException
+                && failure.getCause() != null
+                && failure.getCause().getCause() instanceof FileAlreadyExistsException;
+    }
+
+    private static Metadata metadata(Optional<Metadata> old, String tableId, TableDefinition definition, long now) {
+        return new Metadata(
+                tableId,
+                old.flatMap(Metadata::getName),
+                old.flatMap(Metadata::getDescription),
+                new Format(),
+                definition.schema().toJson(),
+                definition.schema(),
+                VectorUtils.buildArrayValue(definition.partitionBy(), StringType.STRING),
+                old.flatMap(Metadata::getCreatedTime).or(() -> Optional.of(now)),
+                VectorUtils.stringStringMapValue(definition.properties()));
+    }
+
+    private static List<Row> actions(FileActions files, boolean dataChange, long now) {
+        List<Row> actions = new ArrayList<>();
+        Stream.concat(files.removed().stream(), files.masked().stream().map(FileActions.Masked::file))
+                .forEach(file -> {
+                    Row remove = new AddFile(addRow(file.scanRow())).toRemoveFileRow(dataChange, Optional.of(now));
+                    // Every checkpoint of the next week repeats this action, so it goes without its statistics.
+                    actions.add(SingleAction.createRemoveFileSingleAction(
+                            changed(remove, Collections.singletonMap("stats", null))));
+                });
+        for (FileActions.Masked masked : files.masked()) {
+            DeletionVectors.Vector vector = masked.vector();
+            Row descriptor = new DeletionVectorDescriptor(
+                            DeletionVectorDescriptor.UUID_DV_MARKER,
+                            Base85Codec.encodeUUID(vector.file()),
+                            Optional.of(vector.offset()),
+                            vector.bytes(),
+                            vector.rows())
+                    .toRow();
+            actions.add(SingleAction.createAddFileSingleAction(changed(
+                    addRow(masked.file().scanRow()),
+                    Map.of("dataChange", dataChange, "deletionVector", descriptor, "stats", masked.statistics()))));
+        }
+        for (FileActions.NewFile file : files.added()) {
+            Map<String, Object> fields = Map.of(
+                    "path",
+                    URLEncoder.encode(file.name(), UTF_8)
+                            .replace("+", "%20")
+                            .replace("%2F", "/")
+                            .replace("%3D", "="),
+                    "partitionValues",
+                    VectorUtils.stringStringMapValue(file.partitionValues()),
+                    "size",
+                    file.bytes(),
+                    "modificationTime",
+                    now,
+                    "dataChange",
+                    dataChange,
+                    "stats",
+                    file.statistics());
+            actions.add(SingleAction.createAddFileSingleAction(
+                    new GenericRow(AddFile.FULL_SCHEMA, byOrdinal(AddFile.FULL_SCHEMA, fields))));
+        }
+        return actions;
+    }
+
+    private static Row changed(Row row, Map<String, ?> fields) {
+        return new DelegateRow(row, byOrdinal(row.getSchema(), fields));
+    }
+
+    private static Map<Integer, Object> byOrdinal(StructType schema, Map<String, ?> fields) {
+        Map<Integer, Object> values = new HashMap<>();
+        fields.forEach((name, value) -> values.put(schema.indexOf(name), value));
+        return values;
+    }
+
     void run(PostCommitHook hook) throws IOException {
         hook.threadSafeInvoke(engine);
     }
 
-    private static Metadata newMetadata(String tableId, StructType schema, long now) {
-        return new Metadata(
-                tableId,
-                Optional.empty(),
-                Optional.empty(),
-                new Format(),
-                schema.toJson(),
-                schema,
-                VectorUtils.buildArrayValue(List.of(), StringType.STRING),
-                Optional.of(now),
-                VectorUtils.stringStringMapValue(Map.of()));
+    /** How long a removed file stays for readers of older versions. */
+    static Duration fileRetention(Snapshot snapshot) {
+        return Duration.ofMillis(TableConfig.TOMBSTONE_RETENTION.fromMetadata(snapshot.getMetadata()));
     }
 
-    private static Row addRow(NewFile file, long now) {
-        Map<String, Object> fields = Map.of(
-                "path", file.name(),
-                "partitionValues", VectorUtils.stringStringMapValue(Map.of()),
-                "size", file.bytes(),
-                "modificationTime", now,
-                "dataChange", true,
-                "stats", file.statistics());
-        return new GenericRow(
-                AddFile.FULL_SCHEMA,
-                fields.entrySet().stream()
-                        .collect(toMap(field -> AddFile.FULL_SCHEMA.indexOf(field.getKey()), Map.Entry::getValue)));
+    /** The last parts of the paths of all files that are live, or that were removed within the retention period. */
+    Set<String> retainedNames(Snapshot snapshot) throws IOException {
+        Set<String> names = new HashSet<>();
+        try (CloseableIterator<Row> actions =
+                Utils.intoRows(((SnapshotImpl) snapshot).getCreateCheckpointIterator(engine))) {
+            actions.forEachRemaining(action -> Stream.of("add", "remove")
+                    .flatMap(kind -> struct(action, kind).stream())
+                    .forEach(file -> Stream.concat(
+                                    Stream.of(file.getString(file.getSchema().indexOf("path"))),
+                                    struct(file, "deletionVector")
+                                            .map(DeletionVectorDescriptor::fromRow)
+                                            .filter(DeletionVectorDescriptor::isOnDisk)
+                                            .map(vector -> vector.getAbsolutePath(FolderFileIo.ROOT))
+                                            .stream())
+                            .forEach(path -> names.add(path.substring(path.lastIndexOf('/') + 1)))));
+        }
+        return names;
+    }
+
+    private static Optional<Row> struct(Row row, String field) {
+        int ordinal = row.getSchema().indexOf(field);
+        return row.isNullAt(ordinal) ? Optional.empty() : Optional.of(row.getStruct(ordinal));
+    }
+
+    /** Deletes the entries that are older than the log's retention period, and that a checkpoint stands for. */
+    void removeExpiredEntries(Snapshot snapshot) throws IOException {
+        Metadata metadata = snapshot.getMetadata();
+        if (TableConfig.EXPIRED_LOG_CLEANUP_ENABLED.fromMetadata(metadata)
+                && !snapshot.getProtocol().getWriterFeatures().contains("checkpointProtection")) {
+            MetadataCleanup.cleanupExpiredLogs(
+                    engine,
+                    System::currentTimeMillis,
+                    new Path(FolderFileIo.ROOT),
+                    TableConfig.LOG_RETENTION.fromMetadata(metadata));
+        }
     }
 }

@@ -28,13 +28,8 @@ final class DeltaPreview {
         Snapshot snapshot = table.snapshot().get();
         long rowCount = 0;
         List<List<@Nullable Object>> rows = new ArrayList<>();
-        for (DeltaLog.LiveFile file : table.files()) {
-            long stored = file.rows().isPresent()
-                    ? file.rows().get()
-                    : ParquetFooter.read(
-                                    folder.path(FolderFileIo.name(file.status().getPath())))
-                            .rows();
-            rowCount += stored - file.deletedRows();
+        for (LiveFile file : table.files()) {
+            rowCount += file.storedRows(folder) - file.deletedRows();
             if (rows.size() < maxRows) {
                 try (CloseableIterator<FilteredColumnarBatch> batches =
                         table.log().read(snapshot, file)) {
@@ -45,10 +40,9 @@ final class DeltaPreview {
             }
         }
         Position position = table.position()
-                .map(file -> new Position(file.job(), file.runId(), file.token(), file.committedAt()))
+                .map(file -> new Position(file.job(), file.runId(), file.token(), file.committedAt(), file.bookmark()))
                 .orElse(null);
-        return Optional.of(
-                new Preview(snapshot.getVersion(), DeltaSchemas.columns(table.schema()), rowCount, position, rows));
+        return Optional.of(new Preview(snapshot.getVersion(), table.definition().columns(), rowCount, position, rows));
     }
 
     private static void addRows(FilteredColumnarBatch batch, List<List<@Nullable Object>> rows, int maxRows) {
@@ -84,6 +78,7 @@ final class DeltaPreview {
         }
         return switch (scalar) {
             case BOOLEAN -> vector.getBoolean(row);
+            case BYTE -> vector.getByte(row);
             case SHORT -> vector.getShort(row);
             case INTEGER -> vector.getInt(row);
             case LONG -> vector.getLong(row);
@@ -92,7 +87,7 @@ final class DeltaPreview {
             case STRING -> vector.getString(row);
             case BINARY -> vector.getBinary(row);
             case DATE -> type.decode(vector.getInt(row));
-            case TIMESTAMP -> type.decode(vector.getLong(row));
+            case TIMESTAMP, TIMESTAMP_NTZ -> type.decode(vector.getLong(row));
         };
     }
 }

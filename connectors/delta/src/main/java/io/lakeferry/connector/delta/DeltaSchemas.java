@@ -1,22 +1,17 @@
 package io.lakeferry.connector.delta;
 
-import static java.util.stream.Collectors.toMap;
-
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.BasePrimitiveType;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.DecimalType;
+import io.delta.kernel.types.FieldMetadata;
 import io.delta.kernel.types.StructField;
-import io.delta.kernel.types.StructType;
-import io.lakeferry.core.destination.Load;
-import io.lakeferry.core.error.ErrorCode;
-import io.lakeferry.core.job.WriteMode;
 import io.lakeferry.core.type.Column;
 import io.lakeferry.core.type.ColumnType;
 import io.lakeferry.core.type.ColumnType.Scalar;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Converts between Lakeferry's columns and Kernel's. */
 final class DeltaSchemas {
@@ -26,17 +21,44 @@ final class DeltaSchemas {
     /** Spark keeps a length limit here and enforces it, on a column that is a plain string to Kernel. */
     private static final String LIMITED_STRING = "__CHAR_VARCHAR_TYPE_STRING";
 
+    private static final Pattern VARCHAR = Pattern.compile("varchar\\((\\d{1,9})\\)");
+    private static final String ID = "delta.columnMapping.id";
+    private static final String PHYSICAL_NAME = "delta.columnMapping.physicalName";
+
     private DeltaSchemas() {}
 
-    static List<Column> columns(StructType schema) {
-        return schema.fields().stream().map(DeltaSchemas::column).toList();
+    /** @param mapped whether the table has column mapping */
+    static Column column(StructField field, boolean mapped) {
+        FieldMetadata metadata = field.getMetadata();
+        Column.Stored stored =
+                mapped ? new Column.Stored(metadata.getLong(ID).intValue(), metadata.getString(PHYSICAL_NAME)) : null;
+        if (!metadata.contains(LIMITED_STRING)) {
+            return new Column(field.getName(), type(field.getDataType()), field.isNullable(), null, stored);
+        }
+        Matcher varchar = VARCHAR.matcher(metadata.getString(LIMITED_STRING));
+        return varchar.matches()
+                ? new Column(
+                        field.getName(), Scalar.STRING, field.isNullable(), Integer.valueOf(varchar.group(1)), stored)
+                : new Column(
+                        field.getName(),
+                        new ColumnType.Foreign(metadata.getString(LIMITED_STRING)),
+                        field.isNullable(),
+                        null,
+                        stored);
     }
 
-    private static Column column(StructField field) {
-        ColumnType type = field.getMetadata().contains(LIMITED_STRING)
-                ? new ColumnType.Foreign(field.getMetadata().getString(LIMITED_STRING))
-                : type(field.getDataType());
-        return new Column(field.getName(), type, field.isNullable());
+    static StructField field(Column column) {
+        return storedAs(new StructField(column.name(), dataType(column.type()), true), column.stored());
+    }
+
+    static StructField storedAs(StructField field, Column.@Nullable Stored stored) {
+        return stored == null
+                ? field
+                : field.withNewMetadata(FieldMetadata.builder()
+                        .fromMetadata(field.getMetadata())
+                        .putLong(ID, stored.id())
+                        .putString(PHYSICAL_NAME, stored.name())
+                        .build());
     }
 
     static ColumnType type(DataType type) {
@@ -44,7 +66,10 @@ final class DeltaSchemas {
             return new ColumnType.Decimal(decimal.getPrecision(), decimal.getScale());
         }
         if (type instanceof ArrayType array && array.containsNull()) {
-            return new ColumnType.Array(type(array.getElementType()));
+            ColumnType element = type(array.getElementType());
+            if (element instanceof Scalar || element instanceof ColumnType.Decimal) {
+                return new ColumnType.Array(element);
+            }
         }
         for (Scalar scalar : Scalar.values()) {
             if (dataType(scalar).equals(type)) {
@@ -52,10 +77,12 @@ final class DeltaSchemas {
             }
         }
         return new ColumnType.Foreign(
-                type instanceof ArrayType array ? "array of non-null " + array.getElementType() : type.toString());
+                type instanceof ArrayType array
+                        ? "array of " + (array.containsNull() ? "" : "non-null ") + array.getElementType()
+                        : type.toString());
     }
 
-    private static DataType dataType(ColumnType type) {
+    static DataType dataType(ColumnType type) {
         if (type instanceof ColumnType.Decimal decimal) {
             return new DecimalType(decimal.precision(), decimal.scale());
         }
@@ -63,24 +90,5 @@ final class DeltaSchemas {
             return new ArrayType(dataType(array.element()), true);
         }
         return BasePrimitiveType.createPrimitive(type.typeName());
-    }
-
-    /** The table's schema once the load is in. Columns that stay keep their comments. */
-    static StructType after(Load load, StructType before) {
-        Map<String, StructField> existing =
-                before.fields().stream().collect(toMap(field -> column(field).foldedName(), field -> field));
-        boolean appends = load.settings().write() == WriteMode.APPEND;
-        List<StructField> fields = new ArrayList<>(appends ? before.fields() : List.of());
-        for (Column column : load.columns()) {
-            StructField present = existing.get(column.foldedName());
-            boolean same = present != null && column(present).equals(column);
-            if (!appends || present == null) {
-                fields.add(same ? present : new StructField(column.name(), dataType(column.type()), true));
-            } else if (!same) {
-                throw ErrorCode.COMMIT_CONFLICT.exception(
-                        "another writer changed the column " + column.name() + " during the run", "Run the job again.");
-            }
-        }
-        return new StructType(fields);
     }
 }

@@ -1,24 +1,22 @@
 package io.lakeferry.connector.delta;
 
-import static java.util.Objects.requireNonNull;
-
+import io.lakeferry.batches.read.DataFile;
+import io.lakeferry.batches.read.ParquetFooter;
 import io.lakeferry.core.destination.Load;
 import io.lakeferry.core.destination.StagedSplit;
 import io.lakeferry.core.destination.Staging;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import io.lakeferry.core.error.ErrorCode;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 
-/** Lands each batch, byte for byte, as a data file that no log entry names yet. */
+/** Stages one attempt at a split as data files in the table's folder. */
 final class DeltaStaging implements Staging {
     private final Folder folder;
     private final Load load;
     private final int split;
     private final int attempt;
-    private final List<String> names = new ArrayList<>();
-    private @Nullable FileChannel file;
+    private final FileOutput output;
     private long rows;
     private long bytes;
     private boolean finished;
@@ -28,57 +26,48 @@ final class DeltaStaging implements Staging {
         this.load = load;
         this.split = split;
         this.attempt = attempt;
+        this.output = new FileOutput(
+                folder, batch -> DataFileName.of(load, split, attempt, batch).toString());
+    }
+
+    /** A run that overtakes a load deletes its files, and that is then the thing to report. */
+    static ParquetFooter footer(Folder folder, String name, Load load) throws IOException {
+        try {
+            return ParquetFooter.read(DataFile.of(folder.path(name)));
+        } catch (FileNotFoundException | NoSuchFileException e) {
+            CurrentTable.read(folder).requireNotOvertaken(load);
+            throw ErrorCode.DESTINATION_FAILED.exception(
+                    "the staged file " + name + " is not in " + folder,
+                    "Give all loaders the same folder, and keep clean-up jobs away from fresh files.");
+        }
     }
 
     @Override
     public void write(byte[] source, int offset, int length) {
-        DeltaDestination.explaining(folder, () -> {
-            if (file == null) {
-                String name =
-                        DataFileName.of(load, split, attempt, names.size()).toString();
-                file = folder.create(name);
-                names.add(name);
-            }
-            ByteBuffer buffer = ByteBuffer.wrap(source, offset, length);
-            while (buffer.hasRemaining()) {
-                bytes += file.write(buffer);
-            }
-        });
+        output.write(source, offset, length);
     }
 
     @Override
     public void endBatch() {
-        rows += DeltaDestination.explained(folder, () -> {
-            try (FileChannel complete = requireNonNull(file)) {
-                file = null;
-                complete.force(false);
-            }
-            return ParquetFooter.ofStaged(folder, names.get(names.size() - 1), load)
-                    .rows();
-        });
+        output.endBatch();
+        ParquetFooter footer = DeltaDestination.explained(
+                folder, () -> footer(folder, output.names().get(output.names().size() - 1), load));
+        rows += footer.rows();
+        bytes += footer.bytes();
     }
 
     @Override
     public StagedSplit finish() {
-        if (file != null) {
-            throw new IllegalStateException("the last batch has not ended");
-        }
-        if (!names.isEmpty()) {
-            DeltaDestination.explaining(folder, folder::sync);
-        }
+        output.finish();
         finished = true;
-        return new StagedSplit(split, attempt, names.size(), rows, bytes);
+        return new StagedSplit(split, attempt, output.names().size(), rows, bytes);
     }
 
     @Override
     public void close() {
-        DeltaDestination.explaining(folder, () -> {
-            if (file != null) {
-                file.close();
-            }
-            for (String name : finished ? List.<String>of() : names) {
-                folder.delete(name);
-            }
-        });
+        output.close();
+        if (!finished) {
+            DeltaDestination.explaining(folder, () -> folder.deleteAll(output.names()));
+        }
     }
 }

@@ -10,14 +10,21 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
+import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 
 /** A folder on a local disk, which need not exist yet. Names are relative to it, with slashes. */
@@ -59,7 +66,7 @@ final class Folder {
         }
     }
 
-    /** Starts a file that does not exist. It is durable once it has been forced and its folder {@link #sync}ed. */
+    /** Starts a file that does not exist. It is durable once it has been forced and its folder synced. */
     FileChannel create(String name) throws IOException {
         Path path = path(name);
         createFolders(requireNonNull(path.getParent()));
@@ -102,8 +109,8 @@ final class Folder {
         }
     }
 
-    void sync() throws IOException {
-        sync(root);
+    void syncFolderOf(String name) throws IOException {
+        sync(requireNonNull(path(name).getParent()));
     }
 
     private static void sync(Path folder) throws IOException {
@@ -114,6 +121,55 @@ final class Folder {
 
     boolean delete(String name) throws IOException {
         return Files.deleteIfExists(path(name));
+    }
+
+    void deleteAll(Collection<String> names) throws IOException {
+        for (String name : names) {
+            delete(name);
+        }
+    }
+
+    /**
+     * Deletes the files, here and in the folders of partitions, that pass a test on their own name and their time. Links
+     * are not followed.
+     */
+    void deleteBelow(BiPredicate<String, Instant> isDead) throws IOException {
+        Files.walkFileTree(root.toRealPath(), new SimpleFileVisitor<Path>() {
+            private boolean atTop = true;
+
+            @Override
+            public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
+                boolean wanted = atTop || folder.getFileName().toString().contains("=");
+                atTop = false;
+                return wanted ? FileVisitResult.CONTINUE : FileVisitResult.SKIP_SUBTREE;
+            }
+
+            @Override
+            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
+                if (isDead.test(
+                        file.getFileName().toString(),
+                        attributes.lastModifiedTime().toInstant())) {
+                    Files.deleteIfExists(file);
+                }
+                return FileVisitResult.CONTINUE;
+            }
+
+            /** Other loads delete their files meanwhile. */
+            @Override
+            public FileVisitResult visitFileFailed(Path file, IOException failure) {
+                return FileVisitResult.CONTINUE;
+            }
+        });
+    }
+
+    boolean isOlderThan(String name, Duration age) throws IOException {
+        try {
+            return Files.getLastModifiedTime(path(name))
+                    .toInstant()
+                    .isBefore(Instant.now().minus(age));
+        } catch (NoSuchFileException e) {
+            return false;
+        }
     }
 
     /** Tries what a commit needs, in the nearest folder that exists; permission bits do not tell the whole truth. */

@@ -1,18 +1,15 @@
 package io.lakeferry.connector.delta;
 
-import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import io.lakeferry.core.destination.Load;
-import io.lakeferry.core.destination.StagedSplit;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 
@@ -23,41 +20,33 @@ final class Leftovers {
     private Leftovers() {}
 
     /**
-     * A file staged from a token is dead once a different load has followed that token. So are the files of this load's
-     * attempts that were not accepted.
+     * A file staged from a token is dead once a different load has followed that token. So are the files of this load
+     * that its commit did not take.
      */
-    static void removeAfterCommit(Folder folder, PositionFile position, Load load, List<StagedSplit> committed)
+    static void removeAfterCommit(Folder folder, PositionFile position, Load load, FileActions committed)
             throws IOException {
         List<Long> tokens = position.tokens();
         Map<Long, Long> successors = new HashMap<>();
         for (int i = 1; i < tokens.size(); i++) {
             successors.put(tokens.get(i - 1), tokens.get(i));
         }
-        Map<Integer, Integer> attempts = committed.stream().collect(toMap(StagedSplit::split, StagedSplit::attempt));
-        removeDataFiles(
-                folder,
-                file -> file.token() == load.token()
-                        ? attempts.getOrDefault(file.split(), file.attempt()) != file.attempt()
-                        : successors.getOrDefault(file.baseToken(), file.token()) != file.token());
+        Set<String> taken =
+                committed.added().stream().map(FileActions.NewFile::name).collect(toSet());
+        List<String> names = folder.list("");
+        removeLoads(folder, names, file -> successors.getOrDefault(file.baseToken(), file.token()) != file.token());
+        String own = DataFileName.prefix(load);
+        folder.deleteAll(names.stream()
+                .filter(name -> name.startsWith(own) && !taken.contains(name))
+                .toList());
         for (String name : folder.list(Folder.OWN)) {
             Matcher positionName = PositionFile.NAME.matcher(name);
             // The position before this one stays, for a reader that has just loaded that version.
             if (positionName.matches()
                     ? Long.parseLong(positionName.group(1)) < load.baseToken()
-                    : isStaleTemporary(folder, name)) {
+                    : name.startsWith(Folder.TEMPORARY_PREFIX)
+                            && folder.isOlderThan(Folder.OWN + "/" + name, TEMPORARY_FILE_LIFE)) {
                 folder.delete(Folder.OWN + "/" + name);
             }
-        }
-    }
-
-    private static boolean isStaleTemporary(Folder folder, String name) throws IOException {
-        try {
-            return name.startsWith(Folder.TEMPORARY_PREFIX)
-                    && Files.getLastModifiedTime(folder.path(Folder.OWN + "/" + name))
-                            .toInstant()
-                            .isBefore(Instant.now().minus(TEMPORARY_FILE_LIFE));
-        } catch (NoSuchFileException e) {
-            return false;
         }
     }
 
@@ -71,7 +60,7 @@ final class Leftovers {
         if (!settled || table.hasCommitted(load)) {
             return;
         }
-        removeDataFiles(folder, file -> file.token() == load.token());
+        removeLoads(folder, folder.list(""), file -> file.token() == load.token());
         folder.delete(PositionFile.name(load.token()));
         try {
             if (table.snapshot().isEmpty()) {
@@ -83,11 +72,17 @@ final class Leftovers {
         }
     }
 
-    private static void removeDataFiles(Folder folder, Predicate<DataFileName> isDead) throws IOException {
-        for (String name : folder.list("")) {
-            if (DataFileName.parse(name).filter(isDead).isPresent()) {
-                folder.delete(name);
+    /** A load's staged files are at the top until it has ended, so the partitions are searched only when one is found. */
+    private static void removeLoads(Folder folder, List<String> namesAtTop, Predicate<DataFileName> isDead)
+            throws IOException {
+        Predicate<String> isDeadName =
+                name -> DataFileName.parse(name).filter(isDead).isPresent();
+        List<String> dead = namesAtTop.stream().filter(isDeadName).toList();
+        for (String name : dead.isEmpty() ? List.<String>of() : namesAtTop) {
+            if (name.contains("=")) {
+                folder.child(name).deleteBelow((inner, written) -> isDeadName.test(inner));
             }
         }
+        folder.deleteAll(dead);
     }
 }

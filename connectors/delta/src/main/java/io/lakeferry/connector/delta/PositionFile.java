@@ -1,6 +1,10 @@
 package io.lakeferry.connector.delta;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.lakeferry.core.Json;
+import io.lakeferry.core.destination.Bookmark;
+import io.lakeferry.core.destination.Outcome;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.job.WriteMode;
 import java.io.IOException;
@@ -11,14 +15,18 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The immutable file that a commit's token names. This is a stored format: see docs/delta.md before changing it.
  *
  * @param tableId the Delta table that it was written for; a clone has another
  * @param baseVersion the version that the load started from; its commit is a later one
+ * @param replaced whether all earlier rows went, or were given up, under a mode other than overwrite
  * @param holdsForeignRows whether rows of other writers were in the table then, and stayed
  * @param tokens the latest tokens of the table in order, ending with this commit's. 0 stands for "no table yet"
+ * @param bookmark absent in format 1
+ * @param outcome the answer to a repeated commit; absent in format 1, and after a reset
  */
 record PositionFile(
         int format,
@@ -28,11 +36,20 @@ record PositionFile(
         String tableId,
         long baseVersion,
         WriteMode write,
+        boolean replaced,
         boolean holdsForeignRows,
-        List<Long> tokens) {
-    static final int FORMAT = 1;
+        List<Long> tokens,
+        Bookmark bookmark,
+        @Nullable Outcome outcome) {
+    static final int FORMAT = 2;
     static final int KEPT_TOKENS = 64;
     static final Pattern NAME = Pattern.compile("position-(\\d{1,18})\\.json");
+
+    private record Header(int format) {}
+
+    PositionFile {
+        bookmark = requireNonNullElse(bookmark, Bookmark.of(write));
+    }
 
     static String name(long token) {
         return Folder.OWN + "/position-" + token + ".json";
@@ -40,13 +57,14 @@ record PositionFile(
 
     static Optional<PositionFile> read(Folder folder, long token) throws IOException {
         try {
-            PositionFile position = Json.parse(Files.readAllBytes(folder.path(name(token))), PositionFile.class);
-            if (position.format() != FORMAT) {
+            byte[] json = Files.readAllBytes(folder.path(name(token)));
+            int format = Json.parse(json, Header.class).format();
+            if (format < 1 || format > FORMAT) {
                 throw ErrorCode.TABLE_UNSUPPORTED.exception(
-                        "the table's position has format " + position.format() + ", which this release does not know",
+                        "the table's position has format " + format + ", which this release does not know",
                         "Use the release of Lakeferry that wrote it.");
             }
-            return Optional.of(position);
+            return Optional.of(Json.parse(json, PositionFile.class));
         } catch (NoSuchFileException e) {
             return Optional.empty();
         }
@@ -54,6 +72,10 @@ record PositionFile(
 
     long token() {
         return tokens.get(tokens.size() - 1);
+    }
+
+    boolean keptRows() {
+        return write != WriteMode.OVERWRITE && !replaced;
     }
 
     void write(Folder folder) throws IOException {

@@ -7,10 +7,13 @@ import io.lakeferry.core.error.LakeferryException;
 import io.lakeferry.core.job.Endpoint;
 import java.sql.Connection;
 import java.sql.Driver;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Deque;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import org.jspecify.annotations.Nullable;
 
@@ -20,9 +23,15 @@ public final class Database implements AutoCloseable {
         T run(Connection connection) throws SQLException;
     }
 
+    public interface Reading<T extends @Nullable Object> {
+        T read(ResultSet rows) throws SQLException;
+    }
+
     private final Endpoint endpoint;
     private final Dialect dialect;
     private final Deque<Connection> idle = new ConcurrentLinkedDeque<>();
+
+    private final Set<String> lingeringTransactions = ConcurrentHashMap.newKeySet();
 
     public Database(Endpoint endpoint, Dialect dialect) {
         this.endpoint = endpoint;
@@ -40,6 +49,20 @@ public final class Database implements AutoCloseable {
             }
         }
         return Optional.empty();
+    }
+
+    Dialect dialect() {
+        return dialect;
+    }
+
+    /** What tells this database from another. Credentials and options may change. */
+    String address() {
+        return endpoint.displayUrl();
+    }
+
+    /** Those that one table has waited for in vain, so that the next need not. */
+    Set<String> lingeringTransactions() {
+        return lingeringTransactions;
     }
 
     public <T> T inTransaction(Cancellation cancellation, Work<T> work) {

@@ -1,11 +1,13 @@
 package io.lakeferry.connector.jdbc;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import io.lakeferry.core.Cancellation;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.source.Catalogue;
 import io.lakeferry.core.source.ReadPlan;
+import io.lakeferry.core.source.ReadRequest;
 import io.lakeferry.core.source.Relation;
 import io.lakeferry.core.source.RowSink;
 import io.lakeferry.core.source.Source;
@@ -18,7 +20,6 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Types;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -55,27 +56,45 @@ final class JdbcSource implements Source {
     }
 
     @Override
-    public Planned plan(Relation relation, int readers, Cancellation cancellation) {
-        List<SourceColumn> columns = database.inTransaction(cancellation, connection -> {
-            try (PreparedStatement statement = prepare(connection, relation)) {
-                ResultSetMetaData metadata = statement.getMetaData();
-                if (metadata == null) {
-                    throw ErrorCode.SOURCE_REFUSED.exception("the statement gives no rows", "Use a SELECT.");
-                }
-                return columns(metadata, primaryKey(connection, relation));
+    public Planned plan(ReadRequest request, int readers, Cancellation cancellation) {
+        ReadPlan plan = database.inTransaction(
+                cancellation,
+                connection -> new ReadDraft(
+                                database,
+                                new SourceRows(connection, sql(connection), request),
+                                request,
+                                describe(connection, request.relation()))
+                        .toPlan(List.of("all"), null, null));
+        return new Planned(plan, () -> {});
+    }
+
+    private static List<SourceColumn> describe(Connection connection, Relation relation) throws SQLException {
+        try (PreparedStatement statement =
+                connection.prepareStatement(sql(connection).select(relation))) {
+            ResultSetMetaData metadata = statement.getMetaData();
+            if (metadata == null) {
+                throw ErrorCode.SOURCE_REFUSED.exception("the statement gives no rows", "Use a SELECT.");
             }
-        });
-        return new Planned(new ReadPlan(new TableRead(relation, columns, null), List.of("all"), null), () -> {});
+            return columns(metadata, primaryKey(connection, relation));
+        }
     }
 
     @Override
     public long read(TableRead read, String split, RowSink sink, Cancellation cancellation) {
         return database.inTransaction(cancellation, connection -> {
+            SqlText sql = sql(connection);
+            // Not every statement that gives rows may stand in brackets.
+            boolean asItIs = read.condition() == null && read.columns().equals(describe(connection, read.relation()));
+            String list = read.columns().stream()
+                    .map(column -> sql.identifier(column.name()))
+                    .collect(joining(", "));
             Set<String> key = primaryKey(connection, read.relation());
-            try (PreparedStatement statement = prepare(connection, read.relation())) {
+            try (PreparedStatement statement = connection.prepareStatement(
+                    asItIs ? sql.select(read.relation()) : sql.select(list, read.relation(), read.condition()))) {
                 statement.setFetchSize(FETCH_ROWS);
                 try (ResultSet rows = statement.executeQuery()) {
-                    read.requireUnchanged(columns(rows.getMetaData(), key));
+                    List<SourceColumn> current = columns(rows.getMetaData(), key);
+                    read.requireUnchanged(current.equals(read.columns()) ? current : List.of());
                     return copy(rows, read.columns(), sink, cancellation);
                 }
             }
@@ -86,11 +105,6 @@ final class JdbcSource implements Source {
             throws SQLException {
         JdbcTypes.Reader[] readers =
                 columns.stream().map(column -> JdbcTypes.reader(column.type())).toArray(JdbcTypes.Reader[]::new);
-        for (int column = 0; column < readers.length; column++) {
-            if (rows.getMetaData().getColumnType(column + 1) == Types.TIMESTAMP_WITH_TIMEZONE) {
-                readers[column] = JdbcTypes.INSTANT_READER;
-            }
-        }
         long count = 0;
         while (rows.next()) {
             cancellation.throwIfCancelled();
@@ -115,9 +129,8 @@ final class JdbcSource implements Source {
         }
     }
 
-    private static PreparedStatement prepare(Connection connection, Relation relation) throws SQLException {
-        return connection.prepareStatement(
-                new SqlText(connection.getMetaData().getIdentifierQuoteString()).select(relation));
+    private static SqlText sql(Connection connection) throws SQLException {
+        return new SqlText(connection.getMetaData().getIdentifierQuoteString());
     }
 
     private static Set<String> primaryKey(Connection connection, Relation relation) throws SQLException {

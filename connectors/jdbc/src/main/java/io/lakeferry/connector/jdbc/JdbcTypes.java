@@ -6,12 +6,12 @@ import io.lakeferry.core.source.ColumnSink;
 import io.lakeferry.core.source.ValueException;
 import io.lakeferry.core.type.ColumnType;
 import io.lakeferry.core.type.ColumnType.Scalar;
+import io.lakeferry.core.value.JavaValues;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
@@ -25,9 +25,6 @@ final class JdbcTypes {
     interface Reader {
         void copy(ResultSet row, int position, ColumnSink sink) throws SQLException;
     }
-
-    static final Reader INSTANT_READER =
-            object(OffsetDateTime.class, (value, sink) -> writeInstant(value.toInstant(), sink));
 
     private static final ColumnType UNSIGNED_LONG = new ColumnType.Decimal(20, 0);
 
@@ -49,7 +46,8 @@ final class JdbcTypes {
                         ? Scalar.STRING
                         : ColumnType.Decimal.holding(metadata.getPrecision(position), metadata.getScale(position));
             case Types.DATE -> Scalar.DATE;
-            case Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE -> Scalar.TIMESTAMP;
+            case Types.TIMESTAMP -> Scalar.TIMESTAMP_NTZ;
+            case Types.TIMESTAMP_WITH_TIMEZONE -> Scalar.TIMESTAMP;
             case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB ->
                 UUID.class.getName().equals(metadata.getColumnClassName(position)) ? Scalar.STRING : Scalar.BINARY;
             default -> Scalar.STRING;
@@ -63,7 +61,7 @@ final class JdbcTypes {
         }
         return switch ((Scalar) type) {
             case BOOLEAN -> object(Boolean.class, (value, sink) -> sink.writeLong(value ? 1 : 0));
-            case SHORT, INTEGER, LONG ->
+            case BYTE, SHORT, INTEGER, LONG ->
                 (row, position, sink) -> {
                     long value = row.getLong(position);
                     if (row.wasNull()) {
@@ -76,9 +74,13 @@ final class JdbcTypes {
             case DOUBLE -> object(Double.class, (value, sink) -> sink.writeDouble(value));
             case STRING -> (row, position, sink) -> write(row.getString(position), sink, JdbcTypes::writeText);
             case BINARY -> object(byte[].class, (value, sink) -> sink.writeBytes(value, 0, value.length));
-            case DATE -> object(LocalDate.class, JdbcTypes::writeDate);
+            case DATE -> object(LocalDate.class, (value, sink) -> sink.writeLong(JavaValues.encode(value)));
             case TIMESTAMP ->
-                object(LocalDateTime.class, (value, sink) -> writeInstant(value.toInstant(ZoneOffset.UTC), sink));
+                object(OffsetDateTime.class, (value, sink) -> sink.writeLong(JavaValues.encode(value.toInstant())));
+            case TIMESTAMP_NTZ ->
+                object(
+                        LocalDateTime.class,
+                        (value, sink) -> sink.writeLong(JavaValues.encode(value.toInstant(ZoneOffset.UTC))));
         };
     }
 
@@ -103,22 +105,5 @@ final class JdbcTypes {
                     "Correct the row, or copy a query that casts the column to binary.");
         }
         sink.writeBytes(bytes, 0, bytes.length);
-    }
-
-    private static void writeDate(LocalDate date, ColumnSink sink) {
-        long days = date.toEpochDay();
-        if (days != (int) days) {
-            throw ValueException.doesNotFit("a date", Scalar.DATE);
-        }
-        sink.writeLong(days);
-    }
-
-    private static void writeInstant(Instant instant, ColumnSink sink) {
-        try {
-            sink.writeLong(
-                    Math.addExact(Math.multiplyExact(instant.getEpochSecond(), 1_000_000L), instant.getNano() / 1000));
-        } catch (ArithmeticException e) {
-            throw ValueException.doesNotFit("a time", Scalar.TIMESTAMP);
-        }
     }
 }

@@ -32,7 +32,7 @@ record ColumnFormat(ColumnType type, Wire wire, boolean asText) {
     }
 
     ColumnType valueType() {
-        return type instanceof ColumnType.Array array ? array.element() : type;
+        return type.valueType();
     }
 
     String select(String column) {

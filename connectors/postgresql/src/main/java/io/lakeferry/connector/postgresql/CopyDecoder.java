@@ -3,9 +3,12 @@ package io.lakeferry.connector.postgresql;
 import io.lakeferry.core.source.RowSink;
 import io.lakeferry.core.source.SourceColumn;
 import io.lakeferry.core.source.ValueException;
+import io.lakeferry.core.value.ValueSink;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts the messages of a binary COPY into fields. The server sends one row in each, and the header with the first. */
 final class CopyDecoder {
@@ -71,7 +74,7 @@ final class CopyDecoder {
                 position += length;
             }
         } catch (ValueException e) {
-            throw e.in(columns, column, rows, index -> text(message, start, index));
+            throw e.in(columns, column, rows, index -> value(message, start, index));
         }
         sink.endRow();
         return position;
@@ -104,24 +107,25 @@ final class CopyDecoder {
         }
     }
 
-    private String text(byte[] message, int start, int column) {
+    private @Nullable Object value(byte[] message, int start, int column) {
         int position = start;
         for (int skipped = 0; skipped < column; skipped++) {
             position += Integer.BYTES + Math.max(0, BigEndian.int32(message, position));
         }
         int length = BigEndian.int32(message, position);
         if (length == NULL) {
-            return "NULL";
+            return null;
         }
         ColumnFormat format = fields[column].format();
-        ValueText text = new ValueText(format.type());
+        AtomicReference<@Nullable Object> value = new AtomicReference<>("?");
         try {
             if (!format.isArray()) {
-                new FieldDecoder(format, text).decode(message, position + Integer.BYTES, length);
+                new FieldDecoder(format, new ValueSink(format.type(), value::set))
+                        .decode(message, position + Integer.BYTES, length);
             }
         } catch (ValueException ignored) {
             // The other values still help to find the row.
         }
-        return text.toString();
+        return value.get();
     }
 }

@@ -5,10 +5,13 @@ import io.lakeferry.connector.jdbc.SqlErrors;
 import io.lakeferry.connector.jdbc.SqlText;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.error.Problem;
+import io.lakeferry.core.source.Watermark;
+import io.lakeferry.core.type.ColumnType;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
+import java.util.Optional;
 import org.postgresql.PGConnection;
 
 final class PostgresDialect implements Dialect {
@@ -26,6 +29,8 @@ final class PostgresDialect implements Dialect {
                     ('default_transaction_isolation', 'read committed'), ('statement_timeout', '0'),
                     ('idle_in_transaction_session_timeout', '0'), ('transaction_timeout', '0')) AS setting (name, wanted)
             WHERE current_setting(name, true) IS NOT NULL""";
+
+    private final TransactionView transactions = new TransactionView();
 
     @Override
     public Map<String, String> connectionProperties() {
@@ -47,6 +52,22 @@ final class PostgresDialect implements Dialect {
         }
     }
 
+    /** A literal without a type takes that of the column that it is compared with. */
+    @Override
+    public String literal(ColumnType type, String value) {
+        return SqlText.quote(value);
+    }
+
+    @Override
+    public Optional<Watermark.OpenTransactions> openTransactions(Connection connection) throws SQLException {
+        return transactions.list(connection);
+    }
+
+    @Override
+    public boolean holdsUnicode(Connection connection) throws SQLException {
+        return "UTF8".equals(connection.unwrap(PGConnection.class).getParameterStatus("server_encoding"));
+    }
+
     @Override
     public Problem explain(SQLException failure) {
         String summary = SqlErrors.summary(failure);
@@ -54,7 +75,8 @@ final class PostgresDialect implements Dialect {
             case "42P01", "3F000" -> SqlErrors.tableNotFound(failure);
             case "3D000" -> SqlErrors.refused(failure, "Check the database's name in the url.");
             case "42501" -> SqlErrors.refused(failure, "Grant this user USAGE on the schema and SELECT on the table.");
-            case "42601" -> SqlErrors.refused(failure, "A query must be a single SELECT; correct it.");
+            case "42601" ->
+                SqlErrors.refused(failure, "A query must be a single SELECT, and a where one condition; correct it.");
             case "25006" -> SqlErrors.refused(failure, "Lakeferry only reads: use a query that changes nothing.");
             // The driver's own refusal, when the server asks for a password and there is none.
             case "08004" ->

@@ -1,24 +1,23 @@
 package io.lakeferry.connector.postgresql;
 
+import static java.util.stream.Collectors.joining;
+
 import io.lakeferry.connector.jdbc.Database;
 import io.lakeferry.core.Cancellation;
 import io.lakeferry.core.Json;
-import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.source.Catalogue;
 import io.lakeferry.core.source.ReadPlan;
-import io.lakeferry.core.source.Relation;
+import io.lakeferry.core.source.ReadRequest;
 import io.lakeferry.core.source.RowSink;
 import io.lakeferry.core.source.Source;
-import io.lakeferry.core.source.SourceColumn;
 import io.lakeferry.core.source.TableRead;
 import io.lakeferry.core.type.TableName;
-import java.sql.Connection;
 import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyOut;
 
@@ -27,7 +26,6 @@ import org.postgresql.copy.CopyOut;
  * MVCC-safe, so a snapshot from before a wait for one of them would see an empty table.
  */
 final class PostgresSource implements Source {
-    private static final String WHOLE = "true";
 
     /** Partitions are read through their parent, and extensions' own tables are no one's data. */
     private static final String CATALOGUE = """
@@ -69,11 +67,13 @@ final class PostgresSource implements Source {
     }
 
     @Override
-    public Planned plan(Relation relation, int readers, Cancellation cancellation) {
+    public Planned plan(ReadRequest request, int readers, Cancellation cancellation) {
         Database.Transaction holder = database.begin();
         ReadPlan plan = null;
         try {
-            plan = holder.run(cancellation, connection -> plan(connection, relation, readers));
+            plan = holder.run(
+                    cancellation,
+                    connection -> new PostgresPlanner(database, connection, types, request).plan(readers));
             return new Planned(plan, plan.read().snapshot() == null ? () -> {} : holder::close);
         } finally {
             if (plan == null || plan.read().snapshot() == null) {
@@ -82,42 +82,21 @@ final class PostgresSource implements Source {
         }
     }
 
-    private ReadPlan plan(Connection connection, Relation relation, int readers) throws SQLException {
-        List<SourceColumn> columns =
-                RelationShape.lockAndDescribe(connection, relation, types).columns();
-        if (!(relation instanceof Relation.Table table)) {
-            return new ReadPlan(new TableRead(relation, columns, null), List.of(WHOLE), null);
-        }
-        HeapLayout layout = HeapLayout.of(connection, table.name());
-        List<String> splits = layout.splitConditions(readers);
-        if (splits.size() < 2) {
-            return new ReadPlan(new TableRead(relation, columns, null), List.of(WHOLE), layout.estimatedRows());
-        }
-        SharedSnapshot snapshot = SharedSnapshot.export(connection, layout.memberCondition());
-        // A partition attached since the layout was read is in the snapshot but not in the member condition.
-        if (!Objects.equals(HeapLayout.of(connection, table.name()).memberCondition(), layout.memberCondition())) {
-            throw ErrorCode.SNAPSHOT_LOST.exception(
-                    "the table's partitions changed while it was planned", "Run the job again.");
-        }
-        return new ReadPlan(new TableRead(relation, columns, Json.toText(snapshot)), splits, layout.estimatedRows());
-    }
-
     @Override
     public long read(TableRead read, String split, RowSink sink, Cancellation cancellation) {
         return database.inTransaction(cancellation, connection -> {
-            RelationShape shape;
-            String statement;
-            if (read.snapshot() == null) {
-                shape = RelationShape.lockAndDescribe(connection, read.relation(), types);
-                statement = shape.copyStatement(false, split);
-            } else {
-                SharedSnapshot snapshot = Json.parse(read.snapshot(), SharedSnapshot.class);
-                shape = snapshot.join(
-                        connection, joined -> RelationShape.lockAndDescribe(joined, read.relation(), types));
-                String members = snapshot.memberCondition();
-                statement = shape.copyStatement(members == null, members == null ? split : split + " AND " + members);
-            }
-            read.requireUnchanged(shape.columns());
+            SharedSnapshot snapshot =
+                    read.snapshot() == null ? null : Json.parse(read.snapshot(), SharedSnapshot.class);
+            Database.Work<RelationShape> describe =
+                    locking -> RelationShape.lockAndDescribe(locking, read.relation(), types);
+            RelationShape shape = (snapshot == null ? describe.run(connection) : snapshot.join(connection, describe))
+                    .narrowedTo(read);
+            String members = snapshot == null ? null : snapshot.memberCondition();
+            String statement = shape.copyStatement(
+                    snapshot != null && members == null,
+                    Stream.of(split, members, read.condition())
+                            .filter(Objects::nonNull)
+                            .collect(joining(" AND ")));
             CopyOut copy = connection.unwrap(PGConnection.class).getCopyAPI().copyOut(statement);
             CopyDecoder decoder = new CopyDecoder(shape, sink);
             for (byte[] message = copy.readFromCopy(); message != null; message = copy.readFromCopy()) {

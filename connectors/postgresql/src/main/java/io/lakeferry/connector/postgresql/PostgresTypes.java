@@ -56,7 +56,8 @@ final class PostgresTypes {
             case Oid.UUID -> binary(Scalar.STRING, Wire.UUID);
             case Oid.BYTEA -> binary(Scalar.BINARY, Wire.BYTES);
             case Oid.DATE -> binary(Scalar.DATE, Wire.DATE);
-            case Oid.TIMESTAMP, Oid.TIMESTAMPTZ -> binary(Scalar.TIMESTAMP, Wire.TIMESTAMP);
+            case Oid.TIMESTAMP -> binary(Scalar.TIMESTAMP_NTZ, Wire.TIMESTAMP);
+            case Oid.TIMESTAMPTZ -> binary(Scalar.TIMESTAMP, Wire.TIMESTAMP);
             default -> derived(connection, lookUp(connection, oid), modifier);
         };
     }

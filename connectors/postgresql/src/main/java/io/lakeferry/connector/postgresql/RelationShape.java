@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.lakeferry.core.source.Relation;
 import io.lakeferry.core.source.SourceColumn;
+import io.lakeferry.core.source.TableRead;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -71,17 +72,24 @@ record RelationShape(Relation relation, List<SourceColumn> columns, List<ColumnF
         return attributes;
     }
 
+    RelationShape narrowedTo(TableRead read) {
+        read.requireUnchanged(columns);
+        return new RelationShape(
+                relation,
+                read.columns(),
+                read.columns().stream()
+                        .map(column -> formats.get(columns.indexOf(column)))
+                        .toList());
+    }
+
     /** @param only whether to leave out the table's children */
     String copyStatement(boolean only, String condition) {
-        String from = relation instanceof Relation.Table table
-                ? (only ? "ONLY " : "") + PostgresDialect.SQL.table(table.name())
-                : "(" + PostgresDialect.SQL.select(relation) + ")";
         String list = IntStream.range(0, columns.size())
                 .mapToObj(index -> formats.get(index)
                         .select(PostgresDialect.SQL.identifier(
                                 columns.get(index).name())))
                 .collect(joining(", "));
-        return "COPY (SELECT " + list + " FROM " + from + " AS source WHERE " + condition
-                + ") TO STDOUT (FORMAT binary)";
+        return "COPY (SELECT " + list + " FROM " + (only ? "ONLY " : "") + PostgresDialect.SQL.from(relation)
+                + " WHERE " + condition + ") TO STDOUT (FORMAT binary)";
     }
 }

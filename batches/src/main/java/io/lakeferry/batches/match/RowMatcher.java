@@ -1,0 +1,119 @@
+package io.lakeferry.batches.match;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakeferry.batches.read.RowSet;
+import io.lakeferry.batches.read.View;
+import io.lakeferry.core.destination.Load;
+import io.lakeferry.core.error.ErrorCode;
+import io.lakeferry.core.job.WriteMode;
+import io.lakeferry.core.type.Column;
+import io.lakeferry.core.value.TextEquality;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Compares rows of a load with those of its table, by the columns and rules of that load. */
+final class RowMatcher {
+    private final Load load;
+
+    RowMatcher(Load load) {
+        this.load = load;
+    }
+
+    List<Column> key() {
+        return load.identity().key().stream().map(load::column).toList();
+    }
+
+    /** The key and the watermark. */
+    List<Column> version() {
+        return load.identity().version().stream().map(load::column).toList();
+    }
+
+    /** Compared as the source compares them. */
+    Side by(List<Column> columns, RowSet rows) {
+        return new Side(rows, View.of(columns), load.identity().equalities());
+    }
+
+    /** Compared exactly, by all that comes from the source. */
+    Side byValues(RowSet rows) {
+        return new Side(rows, View.of(load.copiedColumns()), Map.of());
+    }
+
+    HashJoin.Matched any(List<Column> columns, RowSet batch, RowSet table) {
+        return HashJoin.any(by(columns, batch), by(columns, table));
+    }
+
+    HashJoin.Matched pairs(List<Column> columns, RowSet batch, RowSet table) {
+        return HashJoin.pairs(by(columns, batch), by(columns, table));
+    }
+
+    /** Reads only those parts of the table whose statistics allow a match. */
+    HashJoin.Matched find(List<Column> columns, RowSet batch, TableRows table) {
+        return any(
+                columns,
+                batch,
+                batch.isEmpty() || table == TableRows.NONE
+                        ? RowSet.NONE
+                        : table.candidates(Sought.in(by(columns, batch))));
+    }
+
+    HashJoin.Matched identical(RowSet batch, RowSet table) {
+        return HashJoin.pairs(byValues(batch), byValues(table));
+    }
+
+    /** Pairs identical rows, and then those that were copied before the table had some of its present columns. */
+    HashJoin.Matched alike(RowSet batch, RowSet table) {
+        HashJoin.Matched all = identical(batch, table);
+        List<List<String>> groups = load.bookmark().columns();
+        Map<String, Optional<Object>> blanked = new HashMap<>();
+        for (int group = groups.size() - 1; group > 0; group--) {
+            groups.get(group).forEach(name -> blanked.put(name, Optional.empty()));
+            Side older = new Side(batch.minus(all.left()), new View(load.copiedColumns(), blanked), Map.of());
+            HashJoin.Matched more = HashJoin.pairs(older, byValues(table.minus(all.right())));
+            all = new HashJoin.Matched(all.left().plus(more.left()), all.right().plus(more.right()));
+        }
+        return all;
+    }
+
+    /** Leaves out the closed versions of a history. */
+    RowSet open(RowSet table) {
+        return load.settings().write() == WriteMode.HISTORY
+                ? table.where(load.column(Load.IS_CURRENT), Boolean.TRUE::equals)
+                : table;
+    }
+
+    /** Leaves out closed versions, and rows that are flagged as deleted. */
+    RowSet live(RowSet table) {
+        return load.deleteFlag()
+                .map(flag -> table.where(flag, value -> !Boolean.TRUE.equals(value)))
+                .orElseGet(() -> open(table));
+    }
+
+    /** The rows of a batch that have a later version in it. Two latest versions of one key are refused. */
+    RowSet superseded(RowSet batch) {
+        String watermark = load.identity().watermark();
+        boolean numeric = TextEquality.NUMERIC.equals(
+                watermark == null ? null : load.identity().equalities().get(watermark));
+        RowSet superseded = RowSet.NONE;
+        RowSet rivals = HashJoin.repeated(by(key(), batch));
+        boolean ordered = watermark != null;
+        for (int piece = 0; ordered && !rivals.isEmpty(); piece++) {
+            WatermarkRanking ranking = new WatermarkRanking(load.column(requireNonNull(watermark)), numeric, piece);
+            superseded = superseded.plus(HashJoin.outranked(by(key(), rivals), ranking));
+            rivals = HashJoin.repeated(by(key(), rivals.minus(superseded)));
+            ordered = ranking.goesOn();
+        }
+        if (!rivals.isEmpty()) {
+            throw ErrorCode.DUPLICATE_KEY
+                    .problem(
+                            "several rows have the same key" + (watermark == null ? "" : " and the same watermark")
+                                    + ", so none is the latest",
+                            "Give a 'key' that tells the rows apart, or copy a query that picks one of them.")
+                    .withDetail(rivals.describe(key(), 1).get(0))
+                    .exception();
+        }
+        return superseded;
+    }
+}

@@ -1,0 +1,38 @@
+package io.lakeferry.core.destination;
+
+import io.lakeferry.core.job.WatermarkSettings;
+import io.lakeferry.core.job.WriteMode;
+import io.lakeferry.core.source.Watermark;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a commit leaves for the next run. This is a stored format: see docs/delta.md before changing it.
+ *
+ * @param fingerprint of the source that the rows came from
+ * @param columns the folded names of the copied columns, grouped by the run that first brought them, oldest first
+ */
+public record Bookmark(
+        WriteMode write,
+        @Nullable String fingerprint,
+        @Nullable Watermark watermark,
+        List<List<String>> columns,
+        @Nullable Reset reset) {
+    /** For a table of which only the write mode is known. */
+    public static Bookmark of(WriteMode write) {
+        return new Bookmark(write, null, null, List.of(), null);
+    }
+
+    public Bookmark withReset(Reset newReset) {
+        return new Bookmark(write, fingerprint, watermark, columns, newReset);
+    }
+
+    /** Whether a watermark read starts at the highest value in the destination. */
+    public static boolean goesOnFromDestination(@Nullable Bookmark last, WatermarkSettings settings) {
+        if (last == null || (last.watermark() == null && last.reset() == null)) {
+            return settings.startsFromDestination();
+        }
+        return last.reset() == Reset.KEEP_POSITION
+                && (last.watermark() == null || !last.watermark().column().equalsIgnoreCase(settings.column()));
+    }
+}

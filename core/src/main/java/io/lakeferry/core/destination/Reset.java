@@ -1,0 +1,11 @@
+package io.lakeferry.core.destination;
+
+/** What {@code lakeferry reset} asked the next run to do. */
+public enum Reset {
+    /** Read everything, and replace the table. */
+    REPLACE,
+    /** Read everything, and keep the rows that the source no longer has. */
+    KEEP_ROWS,
+    /** Go on from the position, whatever has changed in the job or the table. */
+    KEEP_POSITION
+}

@@ -1,0 +1,18 @@
+package io.lakeferry.core.source;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import org.jspecify.annotations.Nullable;
+
+/** Which rows a watermark read takes. Values other than a {@link Watermark}'s are as the user typed them. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+public sealed interface Start {
+    record Everything() implements Start {}
+
+    record At(String value) implements Start {}
+
+    /** @param fingerprint of the source that the position belongs to; another is read in full. Null for any source */
+    record After(Watermark position, @Nullable String fingerprint) implements Start {}
+
+    /** A window, both ends included, that leaves the position alone. */
+    record Between(@Nullable String from, @Nullable String to) implements Start {}
+}
