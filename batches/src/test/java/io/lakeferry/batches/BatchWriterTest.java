@@ -154,8 +154,8 @@ class BatchWriterTest {
         }
         return switch ((Scalar) type) {
             case BOOLEAN -> chosen.nextBoolean();
-            case SHORT, INTEGER, DATE -> chosen.nextInt();
-            case LONG, TIMESTAMP -> chosen.nextLong();
+            case BYTE, SHORT, INTEGER, DATE -> chosen.nextInt();
+            case LONG, TIMESTAMP, TIMESTAMP_NTZ -> chosen.nextLong();
             case FLOAT -> (float) chosen.nextGaussian();
             case DOUBLE -> chosen.nextInt(5000) == 0 ? Double.NaN : chosen.nextGaussian();
             // Small alphabets give common prefixes, and values that differ only in trailing zero bytes.

@@ -10,6 +10,7 @@ import io.lakeferry.contract.Lake;
 import io.lakeferry.core.destination.Destination;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.error.LakeferryException;
+import io.lakeferry.core.job.TableSettings;
 import io.lakeferry.core.source.Relation;
 import io.lakeferry.core.type.TableName;
 import io.lakeferry.fixture.Checkout;
@@ -73,6 +74,20 @@ class DeltaDestinationIT extends DestinationContract {
         assertThatThrownBy(() -> copier.commit(stale)).hasMessageContaining("dropped during the run");
         write("3 as id", APPEND);
         assertThat(rows()).containsExactly("3");
+    }
+
+    @Test
+    void aTableOfTheFirstReleaseGoesOn() throws IOException {
+        FileUtils.copyDirectory(
+                Checkout.HOME
+                        .resolve("end-to-end/src/test/resources/first-release/table")
+                        .toFile(),
+                lake.resolve("shop/sales").toFile());
+
+        write("2 as id", APPEND);
+        assertThat(rows()).containsExactly("1", "2");
+        write("3 as id", TableSettings.DEFAULT);
+        assertThat(rows()).as("its rows are known to be the job's own").containsExactly("3");
     }
 
     @Test

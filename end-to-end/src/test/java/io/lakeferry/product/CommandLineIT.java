@@ -49,8 +49,9 @@ class CommandLineIT {
         assertThat(demo.exitCode()).isZero();
         assertThat(demo.err()).isEmpty();
         assertThat(demo.out())
-                .contains("shop.item: 59 rows", "shop.sales: 30,000 rows", "Steel tent")
-                .containsPattern("total +succeeded +30,059")
+                .contains("shop.item: 60 rows", "shop.sales: 30,001 rows", "shop.store: 3 rows", "Steel tent")
+                .containsPattern(
+                        "(?s)total +succeeded +30,059 .*total +succeeded +2 .*total +succeeded +0 .*total +succeeded +3 ")
                 .doesNotContain("\u001B");
     }
 

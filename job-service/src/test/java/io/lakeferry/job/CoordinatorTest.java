@@ -38,6 +38,9 @@ import io.lakeferry.messaging.protocol.Role;
 import io.lakeferry.messaging.protocol.Task;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -59,6 +62,21 @@ class CoordinatorTest {
     private static final Address LOADER = new Address(Role.LOADER, "loader", 0);
     private static final TableName TABLE = new TableName("public", "sales");
     private static final int LEASE_TICKS = 5;
+    private static final Result LISTED = new Result.Listed(new Catalogue(List.of(TABLE), List.of(), List.of("public")));
+    private static final Result NO_TABLE = new Result.Inspected(new TableState(
+            TableState.ABSENT,
+            List.of(),
+            0,
+            null,
+            false,
+            "",
+            1,
+            true,
+            null,
+            TableState.Outsiders.NOTHING,
+            List.of(),
+            null,
+            null));
 
     private record Settings(Optional<Path> directory, Duration lease, int parallelTables) implements JobSettings {}
 
@@ -156,35 +174,19 @@ class CoordinatorTest {
     private Order.Assign startReading() {
         command("key");
         answer(Task.CheckDestination.class, new Result.Done());
-        answer(Task.ListTables.class, new Result.Listed(new Catalogue(List.of(TABLE), List.of(), List.of("public"))));
+        answer(Task.ListTables.class, LISTED);
         return planTable();
     }
 
     private Order.Assign planTable() {
-        answer(
-                Task.InspectTable.class,
-                new Result.Inspected(new TableState(
-                        TableState.ABSENT,
-                        List.of(),
-                        0,
-                        null,
-                        false,
-                        "",
-                        1,
-                        true,
-                        null,
-                        TableState.Outsiders.NOTHING,
-                        List.of(),
-                        null,
-                        null)));
+        answer(Task.InspectTable.class, NO_TABLE);
+        return answer(Task.PlanTable.class, planned(new Relation.Table(TABLE), "snapshot", List.of("a", "b")));
+    }
+
+    private static Result planned(Relation relation, String snapshot, List<String> splits) {
         TableRead read = new TableRead(
-                new Relation.Table(TABLE),
-                List.of(new SourceColumn("id", "int", ColumnType.Scalar.INTEGER, true)),
-                null,
-                "snapshot");
-        return answer(
-                Task.PlanTable.class,
-                new Result.Planned(new ReadPlan(read, List.of("a", "b"), null, RowIdentity.NONE, "", null)));
+                relation, List.of(new SourceColumn("id", "int", ColumnType.Scalar.INTEGER, true)), null, snapshot);
+        return new Result.Planned(new ReadPlan(read, splits, null, RowIdentity.NONE, "", null));
     }
 
     private <T extends StatusEvent> T last(Class<T> type) {
@@ -314,6 +316,40 @@ class CoordinatorTest {
         coordinator().cancel(last(StatusEvent.RunChanged.class).runId());
         answer(Task.CommitLoad.class, committed(2));
         assertThat(runStatus()).isEqualTo(Status.SUCCEEDED);
+    }
+
+    @Test
+    void theRunsThatTheFirstReleaseStoredGoOn() throws SQLException {
+        try (Connection connection = database.getConnection();
+                Statement statement = connection.createStatement()) {
+            statement.execute("DELETE FROM worker; RUNSCRIPT FROM 'classpath:/first-release.sql'");
+        }
+
+        tick(2 * LEASE_TICKS);
+        while (orders.stream().anyMatch(Order.Assign.class::isInstance)) {
+            take(Task.class).forEach(order -> report(new Report.Reply(order.lease(), resultOf(order.task()))));
+        }
+
+        assertThat(events)
+                .filteredOn(event -> event instanceof StatusEvent.RunChanged run && run.status() == Status.SUCCEEDED)
+                .extracting(event -> ((StatusEvent.RunChanged) event).tableCount())
+                .containsExactly(5, 1);
+    }
+
+    private static Result resultOf(Task task) {
+        if (task instanceof Task.PlanTable plan) {
+            return planned(plan.request().relation(), null, List.of("all"));
+        }
+        if (task instanceof Task.ReadSplit) {
+            return new Result.SplitCopied(1, new StagedSplit(0, 1, 1, 1, 100));
+        }
+        if (task instanceof Task.CommitLoad commit) {
+            assertThat(commit.load().replaces()).isFalse();
+            return committed(1);
+        }
+        return task instanceof Task.InspectTable
+                ? NO_TABLE
+                : task instanceof Task.ListTables ? LISTED : new Result.Done();
     }
 
     @Test

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.error.LakeferryException;
@@ -13,6 +14,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -66,6 +68,26 @@ class JobFileTest {
                         new TableEntry.Query(file + ":13", "select 1", new TableName(null, "one"), append));
     }
 
+    @Test
+    void aDefaultAppliesOnlyWhereTheModeUsesIt() throws IOException {
+        Job job = read(HEAD + """
+                defaults: {read: watermark, watermark: changed, lookback: 2d, deletionVectors: yes}
+                tables: [{from: a}, {from: b, read: full}, {from: c, write: merge}]
+                """, UTF_8);
+
+        WatermarkSettings watermark = new WatermarkSettings("changed", Duration.ofDays(2), null);
+        assertThat(job.tables())
+                .extracting(entry -> ((TableEntry.Named) entry).settings())
+                .extracting(
+                        TableSettings::write,
+                        TableSettings::watermark,
+                        settings -> settings.storage().deletionVectors())
+                .containsExactly(
+                        tuple(WriteMode.APPEND, watermark, false),
+                        tuple(WriteMode.OVERWRITE, null, false),
+                        tuple(WriteMode.MERGE, watermark, true));
+    }
+
     private static NamePattern pattern(String text) {
         return NamePattern.parse(text).orElseThrow();
     }
@@ -103,6 +125,19 @@ class JobFileTest {
             tables: [{from: [a]}]                    | must be a single value
             tables: [a]                              | 'key: value' lines
             tables: []                               | lists 0 tables
+            tables: [{from: a, read: watermark}]     | needs a column
+            tables: [{from: a, watermark: b}]        | watermark has no effect
+            tables: [{from: a, key: b}]              | key has no effect
+            tables: [{from: a, write: merge, deleteFlag: gone}]                      | deleteFlag has no effect
+            tables: [{from: a, read: watermark, watermark: b, key: c}]               | no write mode
+            tables: [{from: a, read: watermark, watermark: b, write: overwrite}]     | would drop all the unchanged
+            tables: [{from: a, read: watermark, watermark: b, lookback: 1 month}]    | is not a length of time
+            tables: [{from: a, read: watermark, watermark: b, write: merge, deleteMissing: true}] | deleteMissing has no effect
+            tables: [{from: a, columns: {b: {type: decimal(10,2)}}}]                 | unknown key '2)'
+            tables: [{from: a, columns: {b: {type: "decimal(39,0)"}}}]               | is not a type
+            tables: [{from: a, columns: {b: {as: c, skip: true}}}]                   | both skips and changes
+            tables: [{from: a, columns: []}]         | columns has no value
+            tables: [{from: a, audit: {b: today}}]   | 'today' is not a value of b
             tables: [{from: *.a}]                    | not valid YAML
             """)
     void refusesWithTheLine(String tables, String cause) {
