@@ -8,7 +8,8 @@ import java.util.List;
 
 /** Runs the named workloads, or all, and prints the medians. */
 public final class Benchmark {
-    private static final List<String> WORKLOADS = List.of("warm", "tables", "cold", "tiny", "scale");
+    private static final List<String> WORKLOADS =
+            List.of("warm", "tables", "cold", "tiny", "scale", "scattered", "recent", "everything", "idle");
 
     private Benchmark() {}
 
@@ -21,17 +22,23 @@ public final class Benchmark {
         Path directory = Files.createTempDirectory(Checkout.HOME.resolve("benchmark/target"), "run-");
         int exitCode = 0;
         try {
-            Workloads workloads = new Workloads(new SampleData(Postgres.newDatabase()), directory);
+            Arena arena = new Arena(new SampleData(Postgres.newDatabase()), directory);
+            CopyWorkloads copies = new CopyWorkloads(arena);
+            MergeWorkloads merges = new MergeWorkloads(arena);
             for (String workload : chosen) {
                 switch (workload) {
-                    case "warm" -> workloads.warm();
-                    case "tables" -> workloads.manyTables();
-                    case "cold" -> workloads.cold();
-                    case "tiny" -> workloads.tiny();
-                    default -> workloads.scale();
+                    case "warm" -> copies.warm();
+                    case "tables" -> copies.manyTables();
+                    case "cold" -> copies.cold();
+                    case "tiny" -> copies.tiny();
+                    case "scale" -> copies.scale();
+                    case "scattered" -> merges.scattered();
+                    case "recent" -> merges.recent();
+                    case "everything" -> merges.everyRow();
+                    default -> merges.idle();
                 }
             }
-            Workloads.remove(directory);
+            Arena.remove(directory);
         } catch (Exception e) {
             e.printStackTrace(System.err);
             exitCode = 1;

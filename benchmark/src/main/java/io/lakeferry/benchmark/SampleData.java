@@ -18,7 +18,6 @@ import org.postgresql.copy.CopyOut;
 /** The source tables, made when they are first needed. */
 final class SampleData {
     static final long LINEITEM_ROWS = 6_000_000;
-    static final int SMALL_TABLES = 200;
     static final long SMALL_ROWS = 1000;
 
     private final Postgres database;
@@ -34,12 +33,12 @@ final class SampleData {
         return database;
     }
 
-    List<String> smallTables() {
-        List<String> names = IntStream.range(0, SMALL_TABLES)
-                .mapToObj(index -> "small.table_" + index)
+    List<String> tablesIn(String schema, int count) {
+        List<String> names = IntStream.range(0, count)
+                .mapToObj(index -> schema + ".table_" + index)
                 .toList();
-        database.execute("CREATE SCHEMA IF NOT EXISTS small");
-        database.execute(IntStream.range(0, SMALL_TABLES)
+        database.execute("CREATE SCHEMA IF NOT EXISTS " + schema);
+        database.execute(IntStream.range(0, count)
                 .mapToObj(index -> "CREATE TABLE IF NOT EXISTS " + names.get(index)
                         + " AS SELECT * FROM lineitem LIMIT " + SMALL_ROWS + " OFFSET " + index * SMALL_ROWS)
                 .toArray(String[]::new));
@@ -57,9 +56,23 @@ final class SampleData {
         return "public." + name;
     }
 
+    /** A table to change, with an index on its watermark. Its keys and times rise from each copy to the next. */
+    String changingLineitem(int copies) {
+        database.execute("DROP TABLE IF EXISTS changing", "CREATE TABLE changing (LIKE lineitem)");
+        for (long copy = 0; copy < copies; copy++) {
+            database.execute(
+                    "SET synchronize_seqscans = off",
+                    "INSERT INTO changing SELECT orderkey + " + copy * LINEITEM_ROWS / 4 * 3
+                            + ", partkey, suppkey, linenumber, quantity, extendedprice, discount, tax, returnflag, linestatus, shipdate, commitdate, receiptdate, shipinstruct, shipmode, comment, modified + interval '"
+                            + copy * LINEITEM_ROWS + " seconds' FROM lineitem");
+        }
+        database.execute("CREATE INDEX ON changing (modified)", "VACUUM (FREEZE, ANALYZE) changing", "CHECKPOINT");
+        return "changing";
+    }
+
     /** Ranges of row addresses, which are the cheapest way for any reader to divide a table. */
-    List<String> lineitemRanges(int count) {
-        long pages = Long.parseLong(database.value("SELECT pg_relation_size('lineitem') / 8192"));
+    List<String> ranges(String table, int count) {
+        long pages = Long.parseLong(database.value("SELECT pg_relation_size('" + table + "') / 8192"));
         return IntStream.range(0, count)
                 .mapToObj(part -> "ctid >= '(" + pages * part / count + ",0)' AND ctid < '("
                         + pages * (part + 1) / count + ",0)'")
@@ -68,7 +81,7 @@ final class SampleData {
 
     /** The limit for any copy: receives the table by binary COPY, and throws it away. */
     void drainLineitem(int connections) {
-        List<CompletableFuture<Long>> parts = lineitemRanges(connections).stream()
+        List<CompletableFuture<Long>> parts = ranges("lineitem", connections).stream()
                 .map(range -> CompletableFuture.supplyAsync(() -> drain(range), work -> new Thread(work).start()))
                 .toList();
         if (parts.stream().mapToLong(CompletableFuture::join).sum() != LINEITEM_ROWS) {
