@@ -110,7 +110,7 @@ public final class BatchWriter implements RowSink, AutoCloseable {
             if (groupRows > 0 && (last || groupIsFull)) {
                 writeRowGroup();
             }
-            if (batch != null && (last || batch.getPos() >= batchBytes)) {
+            if (batch != null && (last || groupBytes >= batchBytes || batch.getPos() >= batchBytes)) {
                 batch.end(Map.of());
                 batch = null;
                 output.endBatch();

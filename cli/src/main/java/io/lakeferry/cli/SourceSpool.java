@@ -14,6 +14,7 @@ import io.lakeferry.core.plan.RowShaper;
 import io.lakeferry.core.plan.Verification;
 import io.lakeferry.core.source.Source;
 import io.lakeferry.core.source.TableRead;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -63,7 +64,7 @@ public final class SourceSpool implements AutoCloseable {
                 if (file == null) {
                     Path path = Files.createTempFile(directory, "", ".parquet");
                     batches.add(path);
-                    file = Files.newOutputStream(path);
+                    file = new BufferedOutputStream(Files.newOutputStream(path));
                 }
                 file.write(bytes, offset, length);
             } catch (IOException e) {

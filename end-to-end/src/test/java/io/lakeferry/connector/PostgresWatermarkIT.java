@@ -9,6 +9,7 @@ import io.lakeferry.fixture.Postgres;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,7 +38,7 @@ class PostgresWatermarkIT extends WatermarkContract {
     void aReadOnlyLoginSeesATransactionThatHasOnlyTakenItsTime(@TempDir Path directory) throws SQLException {
         String reader = "reader_" + UUID.randomUUID().toString().replace("-", "");
         job.sql(
-                "CREATE TABLE subject (id integer, mark timestamptz DEFAULT now())",
+                "CREATE TABLE subject (id integer, mark timestamptz DEFAULT now() - interval '1 hour')",
                 "INSERT INTO subject VALUES (1)",
                 "CREATE ROLE " + reader + " LOGIN PASSWORD 'p'",
                 "GRANT USAGE ON SCHEMA public TO " + reader,
@@ -58,6 +59,20 @@ class PostgresWatermarkIT extends WatermarkContract {
             assertThat(limited.rows("id")).containsExactly("1", "2", "3");
             assertThat(limited.stage().splits()).as("an idle run reads no rows").isEmpty();
         }
+    }
+
+    @Test
+    void aTimeThatWasTakenJustBeforeItsTransactionIsNotMissed() {
+        Instant taken = Instant.now().minusMillis(10);
+        job.entry("read: watermark, watermark: mark")
+                .sql(
+                        "CREATE TABLE subject (id integer, mark timestamptz)",
+                        "INSERT INTO subject VALUES (2, '" + taken.plusMillis(1) + "')");
+        job.run();
+
+        job.sql("INSERT INTO subject VALUES (1, '" + taken + "')").run();
+
+        assertThat(job.rows("id")).containsExactly("1", "2");
     }
 
     @Test

@@ -189,6 +189,18 @@ class WriteModesIT {
     }
 
     @Test
+    void aTableThatTurnsToMergeOrToAnotherKeyEndsWithOneRowForEach() throws IOException {
+        job.entry(BY_WATERMARK + "write: append").run();
+        job.sql("UPDATE subject SET name = 'c', mark = 4 WHERE id = 1").run();
+
+        job.entry(BY_WATERMARK + "write: merge").run();
+        assertThat(job.rows()).containsExactly("1 c 4", "2 b 2", "3 c 3");
+        job.entry(BY_WATERMARK + "write: merge, key: name").run();
+        assertThat(job.rows()).containsExactly("1 c 4", "2 b 2");
+        assertThat(job.verify()).isEmpty();
+    }
+
+    @Test
     void keepingThePositionGoesOnUnderNewSettings() {
         job.entry(BY_WATERMARK + "write: append").run();
         for (String changed : List.of(BY_WATERMARK + "where: id > 0", "read: watermark, watermark: id")) {

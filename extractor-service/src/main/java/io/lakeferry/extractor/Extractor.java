@@ -81,6 +81,9 @@ class Extractor {
                 return new Result.Listed(
                         loan.source().catalogue(work.cancellation()).narrowedTo(list.patterns()));
             }
+            if (task instanceof Task.FindIdle survey) {
+                return IdleSurvey.run(loan.source(), survey, work.cancellation());
+            }
             if (task instanceof Task.PlanTable plan) {
                 return plan(loan.source(), plan, work);
             }

@@ -77,6 +77,9 @@ final class RunFlow {
         Run run = state.runs().get(task.table().runId());
         if (!task.table().isRun()) {
             onTable(run, task.table(), flow -> flow.completed(result));
+        } else if (run.tableCount() > 0) {
+            new SurveyFlow(state, run).completed(result);
+            startTablesOnceSurveyed(run);
         } else if (!state.tasks().anyOpen(task.table())) {
             Catalogue catalogue = state.tasks()
                     .results(task.table(), Result.Listed.class)
@@ -101,12 +104,22 @@ final class RunFlow {
         }
         run.setTableCount(copies.size());
         state.runs().save(run);
-        advance(run);
+        new SurveyFlow(state, run).start(copies, parallelTables);
+        startTablesOnceSurveyed(run);
+    }
+
+    private void startTablesOnceSurveyed(Run run) {
+        if (!state.tasks().anyOpen(TableKey.ofRun(run.id()))) {
+            advance(run);
+        }
     }
 
     void failed(TaskRow task, Problem problem) {
         Run run = state.runs().get(task.table().runId());
-        if (task.table().isRun()) {
+        if (task.table().isRun() && run.tableCount() > 0) {
+            state.tasks().complete(task, new Result.Done());
+            startTablesOnceSurveyed(run);
+        } else if (task.table().isRun()) {
             finish(
                     run,
                     Status.FAILED,

@@ -1,5 +1,7 @@
 package io.lakeferry.job;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lakeferry.core.destination.Load;
 import io.lakeferry.core.destination.Outcome;
 import io.lakeferry.core.destination.StagedSplit;
@@ -86,12 +88,12 @@ final class TableFlow {
     }
 
     private void read(ReadPlan plan, TableState found) {
-        TablePlanner.Planned planned = planner(found).load(run.id(), plan, Instant.now());
-        table.setPlan(plan.estimatedRows(), planned.notes());
         if (plan.isIdle()) {
-            end(Status.SUCCEEDED);
+            idle(requireNonNull(plan.window()).notes());
             return;
         }
+        TablePlanner.Planned planned = planner(found).load(run.id(), plan, Instant.now());
+        table.setPlan(plan.estimatedRows(), planned.notes());
         Load load = planned.load();
         for (int split = 0; split < plan.splits().size(); split++) {
             SplitTarget target = new SplitTarget(run.destination().endpoint(), load, split);
@@ -107,6 +109,12 @@ final class TableFlow {
         }
 
         enter(new Phase.Reading(load, plan.splits().size()));
+    }
+
+    /** The source has nothing new. */
+    void idle(List<String> notes) {
+        table.setPlan(null, notes);
+        end(Status.SUCCEEDED);
     }
 
     private void commitIfStaged(Load load) {

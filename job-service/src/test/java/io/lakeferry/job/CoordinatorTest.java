@@ -1,6 +1,7 @@
 package io.lakeferry.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -13,13 +14,19 @@ import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.event.RunCommand;
 import io.lakeferry.core.event.Status;
 import io.lakeferry.core.event.StatusEvent;
+import io.lakeferry.core.job.ColumnSettings;
 import io.lakeferry.core.job.Endpoint;
 import io.lakeferry.core.job.Job;
 import io.lakeferry.core.job.NamePattern;
+import io.lakeferry.core.job.ReadMode;
+import io.lakeferry.core.job.StorageSettings;
 import io.lakeferry.core.job.TableEntry;
 import io.lakeferry.core.job.TableSettings;
+import io.lakeferry.core.job.WatermarkSettings;
+import io.lakeferry.core.job.WriteMode;
 import io.lakeferry.core.source.Catalogue;
 import io.lakeferry.core.source.ReadPlan;
+import io.lakeferry.core.source.ReadRequest;
 import io.lakeferry.core.source.Relation;
 import io.lakeferry.core.source.RowIdentity;
 import io.lakeferry.core.source.SourceColumn;
@@ -45,9 +52,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.flywaydb.core.Flyway;
 import org.h2.jdbcx.JdbcDataSource;
@@ -350,6 +359,49 @@ class CoordinatorTest {
         return task instanceof Task.InspectTable
                 ? NO_TABLE
                 : task instanceof Task.ListTables ? LISTED : new Result.Done();
+    }
+
+    @Test
+    void aSurveyEndsIdleTablesAndLeavesAllOthersToTheUsualWay() {
+        TableSettings incremental = new TableSettings(
+                ReadMode.WATERMARK,
+                WriteMode.APPEND,
+                true,
+                new WatermarkSettings("id", null, null),
+                List.of(),
+                null,
+                false,
+                null,
+                ColumnSettings.NONE,
+                StorageSettings.NONE);
+        Job shop = jobs.find("shop").orElseThrow();
+        jobs.put(new Job(
+                "shop",
+                shop.source(),
+                shop.destination(),
+                IntStream.range(0, 27)
+                        .<TableEntry>mapToObj(index -> new TableEntry.Query(
+                                "job.yaml:9", "select", new TableName(null, "t" + index), incremental))
+                        .toList()));
+        command("key");
+        answer(Task.CheckDestination.class, new Result.Done());
+        answer(Task.ListTables.class, LISTED);
+        List<Order.Assign> surveys = take(Task.FindPositions.class);
+
+        report(new Report.Reply(
+                surveys.get(0).lease(),
+                new Result.Positions(Map.of(0, ReadRequest.everything(new Relation.Table(TABLE))))));
+        report(new Report.Reply(
+                surveys.get(1).lease(), new Result.Failed(ErrorCode.DESTINATION_FAILED.problem("no", "retry"))));
+        assertThat(take(Task.InspectTable.class)).isEmpty();
+        answer(
+                Task.FindIdle.class,
+                new Result.Idle(IntStream.range(0, 24).boxed().collect(toMap(index -> index, index -> List.of()))));
+
+        assertThat(take(Task.InspectTable.class))
+                .extracting(order -> ((Task.InspectTable) order.task()).table().name())
+                .containsExactly("t24", "t25", "t26");
+        assertThat(runStatus()).isEqualTo(Status.RUNNING);
     }
 
     @Test

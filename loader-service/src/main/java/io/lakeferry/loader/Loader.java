@@ -2,6 +2,10 @@ package io.lakeferry.loader;
 
 import io.lakeferry.core.destination.Destination;
 import io.lakeferry.core.destination.DestinationConnector;
+import io.lakeferry.core.error.LakeferryException;
+import io.lakeferry.core.plan.TablePlanner;
+import io.lakeferry.core.source.ReadRequest;
+import io.lakeferry.core.source.Start;
 import io.lakeferry.messaging.Bus;
 import io.lakeferry.messaging.KafkaSettings;
 import io.lakeferry.messaging.Secrets;
@@ -17,6 +21,8 @@ import io.smallrye.common.annotation.NonBlocking;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
 
@@ -65,6 +71,9 @@ class Loader {
         if (task instanceof Task.InspectTable inspect) {
             return new Result.Inspected(destination.inspect(inspect.table(), inspect.settings()));
         }
+        if (task instanceof Task.FindPositions survey) {
+            return findPositions(destination, survey);
+        }
         if (task instanceof Task.CommitLoad commit) {
             return new Result.Committed(destination.commit(commit.load(), commit.splits()));
         }
@@ -75,6 +84,24 @@ class Loader {
             destination.checkWritable();
         }
         return new Result.Done();
+    }
+
+    private static Result findPositions(Destination destination, Task.FindPositions task) {
+        Map<Integer, ReadRequest> requests = new HashMap<>();
+        task.tables().forEach((index, copy) -> {
+            try {
+                ReadRequest request = new TablePlanner(
+                                task.job(), copy, destination.inspect(copy.to(), copy.settings()), null)
+                        .request();
+                if (request.start() instanceof Start.After after
+                        && after.position().digest() != null) {
+                    requests.put(index, request);
+                }
+            } catch (LakeferryException ignored) {
+                // The table's own run will meet this again, and report it.
+            }
+        });
+        return new Result.Positions(requests);
     }
 
     private Destination open(SealedEndpoint destination) {

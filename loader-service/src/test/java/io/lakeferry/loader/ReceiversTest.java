@@ -59,6 +59,7 @@ class ReceiversTest {
             List.of(),
             RowIdentity.NONE,
             List.of(),
+            true,
             null,
             Bookmark.of(WriteMode.OVERWRITE));
 

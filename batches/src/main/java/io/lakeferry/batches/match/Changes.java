@@ -28,10 +28,12 @@ public record Changes(RowSet added, RowSet replaced, RowSet missing, long unchan
     private static Changes appended(Load load, RowMatcher matcher, RowSet batch, TableRows table) {
         HashJoin.Matched near = matcher.find(matcher.version(), batch, table);
         boolean refreshes = load.reset() == Reset.KEEP_ROWS;
-        // A key that the source does not enforce may be shared, and then the values tell which row is known.
+        // Where several rows may share a version, their values tell which of them are known.
+        boolean oneToOne =
+                load.identity().unique() && near.left().size() == near.right().size();
         HashJoin.Matched same = refreshes
                 ? matcher.identical(near.left(), near.right())
-                : load.identity().unique() ? near : matcher.alike(near.left(), near.right());
+                : oneToOne ? near : matcher.alike(near.left(), near.right());
         RowSet leftInBatch = near.left().minus(same.left());
         RowSet leftInTable = near.right().minus(same.right());
         HashJoin.Matched edited = load.identity().key().isEmpty()
@@ -49,7 +51,12 @@ public record Changes(RowSet added, RowSet replaced, RowSet missing, long unchan
         HashJoin.Matched same = matcher.identical(near.left(), matcher.live(near.right()));
         RowSet known = same.left().plus(undatedOlderVersions(load, matcher, latest.minus(same.left()), table));
         RowSet added = latest.minus(known);
-        RowSet replaced = matcher.open(matcher.find(matcher.key(), added, table).right());
+        // A read of everything also clears the extra rows that another key or mode has left under an unchanged key.
+        RowSet sameKey = load.identity().watermark() == null
+                ? near.right()
+                : matcher.find(matcher.key(), load.readsAll() ? added.plus(same.left()) : added, table)
+                        .right();
+        RowSet replaced = matcher.open(sameKey.minus(same.right()));
         RowSet missing = load.settings().deleteMissing()
                 ? matcher.live(table.candidates(List.of()).minus(same.right()).minus(replaced))
                 : RowSet.NONE;
@@ -63,7 +70,7 @@ public record Changes(RowSet added, RowSet replaced, RowSet missing, long unchan
      */
     private static RowSet undatedOlderVersions(Load load, RowMatcher matcher, RowSet batch, TableRows table) {
         String watermark = load.identity().watermark();
-        if (watermark == null || load.identity().unique() || load.reset() != null || table == TableRows.NONE) {
+        if (watermark == null || load.identity().unique() || load.readsAll() || table == TableRows.NONE) {
             return RowSet.NONE;
         }
         RowSet undated = batch.where(load.column(watermark), Objects::isNull);

@@ -31,8 +31,8 @@ final class Entries implements AutoCloseable {
     static final int PLACE = 2;
     static final int RANK = 3;
 
-    private static final int BLOCK_ENTRIES = 1024;
-    private static final int MAX_BLOCKS_IN_MEMORY = 512;
+    private static final int BLOCK_ENTRIES = 512;
+    private static final int MAX_BLOCKS_IN_MEMORY = 1024;
 
     private static final class Part {
         private final List<long[]> full = new ArrayList<>();

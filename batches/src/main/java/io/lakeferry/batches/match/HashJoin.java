@@ -15,7 +15,9 @@ final class HashJoin {
         static final Matched NONE = new Matched(RowSet.NONE, RowSet.NONE);
     }
 
-    private static final int PART_ROWS = 200_000;
+    /** Few enough for a part's table to stay in the processor's cache. */
+    private static final int PART_ROWS = 15_000;
+
     private static final int MAX_PARTS = 2048;
     private static final int FILTER_BITS_PER_ROW = 32;
     private static final int MAX_FILTER_BITS = 1 << 27;
@@ -97,7 +99,7 @@ final class HashJoin {
     }
 
     private interface Condition {
-        /** The slot's note is the highest rank. */
+        /** Never for a row without an equal. The slot's note is the highest rank. */
         boolean holds(HashTable table, int slot, long rank);
     }
 
@@ -114,13 +116,15 @@ final class HashJoin {
                         table.setNote(slot, entries[offset + Entries.RANK]);
                     }
                 });
-                marks.collect(
-                        all,
-                        part,
-                        (entries, offset) -> condition.holds(
-                                table,
-                                table.find(entries, offset),
-                                ranking == null ? 0 : entries[offset + Entries.RANK]));
+                if (table.hasRepeats()) {
+                    marks.collect(
+                            all,
+                            part,
+                            (entries, offset) -> condition.holds(
+                                    table,
+                                    table.find(entries, offset),
+                                    ranking == null ? 0 : entries[offset + Entries.RANK]));
+                }
             });
         }
         return marks.toRows();

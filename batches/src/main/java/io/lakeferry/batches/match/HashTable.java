@@ -9,6 +9,7 @@ final class HashTable {
 
     private long[] slots;
     private int size;
+    private boolean repeats;
 
     HashTable(long expectedEntries) {
         this.slots =
@@ -37,6 +38,8 @@ final class HashTable {
             slots[slot + Entries.HIGH] = entries[offset + Entries.HIGH];
             slots[slot + Entries.LOW] = entries[offset + Entries.LOW];
             size++;
+        } else {
+            repeats = true;
         }
         return slot;
     }
@@ -49,6 +52,10 @@ final class HashTable {
                 System.arraycopy(old, slot, slots, find(old, slot), WIDTH);
             }
         }
+    }
+
+    boolean hasRepeats() {
+        return repeats;
     }
 
     long count(int slot) {

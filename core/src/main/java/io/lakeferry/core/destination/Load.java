@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param baseToken the token that the table must still have at the commit
  * @param baseVersion the table's version when the load started
  * @param identity in the destination's names
+ * @param readsAll whether the batches hold every row of the source
  * @param reset the one that this load carries out
  * @param bookmark what the commit leaves for the next run
  */
@@ -36,6 +37,7 @@ public record Load(
         List<Constant> constants,
         RowIdentity identity,
         List<String> partitionBy,
+        boolean readsAll,
         @Nullable Reset reset,
         Bookmark bookmark) {
     public static final String VALID_FROM = "valid_from";

@@ -153,7 +153,7 @@ public record TableState(
                 && (reset() == null || reset() == Reset.KEEP_POSITION);
         if (goesOn && outsiders == Outsiders.CHANGED_ROWS) {
             throw ErrorCode.POSITION_INVALID.exception(
-                    "another writer has restored the table, or deleted or changed rows, since the last run; going on could skip rows",
+                    "since the last run another writer has restored the table, changed its rows or cut its log; going on could skip rows",
                     "Run 'lakeferry reset' with --keep-rows to bring back what is missing, or with --keep-position if the change was meant.");
         }
     }

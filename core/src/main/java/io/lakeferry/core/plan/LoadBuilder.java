@@ -76,6 +76,7 @@ final class LoadBuilder {
                 constants,
                 identity(),
                 partitionBy(columns),
+                window == null || (window.from() == null && window.next() != null),
                 state.reset(),
                 bookmark());
         return new TablePlanner.Planned(

@@ -1,5 +1,7 @@
 package io.lakeferry.core.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lakeferry.core.destination.Bookmark;
 import io.lakeferry.core.destination.Load;
 import io.lakeferry.core.destination.Reset;
@@ -48,14 +50,24 @@ public record TablePlanner(String job, TableCopy copy, TableState state, Start.@
         Bookmark last = state.bookmark();
         Watermark position = last == null ? null : last.watermark();
         if (repair != null) {
-            if (settings == null || position == null || state.reset() != null) {
+            if (settings == null
+                    || position == null
+                    || state.reset() != null
+                    || requireNonNull(last).write() != copy.settings().write()) {
                 throw ErrorCode.INVALID_COMMAND.exception(
-                        "only a table that has a watermark position can be repaired by window",
+                        "only a table that has a watermark position in its present mode can be repaired by window",
                         "Run it without --from and --to.");
             }
             return repair;
         }
         if (settings == null || state.reset() == Reset.REPLACE || state.reset() == Reset.KEEP_ROWS) {
+            return new Start.Everything();
+        }
+        // An append may have left several versions of a row, which only a merge of everything makes one.
+        if (last != null
+                && last.write() == WriteMode.APPEND
+                && last.reset() == null
+                && copy.settings().write() == WriteMode.MERGE) {
             return new Start.Everything();
         }
         if (Bookmark.goesOnFromDestination(last, settings)) {

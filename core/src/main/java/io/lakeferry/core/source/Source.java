@@ -2,6 +2,7 @@ package io.lakeferry.core.source;
 
 import io.lakeferry.core.Cancellation;
 import io.lakeferry.core.error.LakeferryException;
+import java.util.Optional;
 
 /** A system that rows are read from. Safe for use by several threads; failures are {@link LakeferryException}s. */
 public interface Source extends AutoCloseable {
@@ -13,6 +14,11 @@ public interface Source extends AutoCloseable {
      * @param readers how many splits can be read at once
      */
     Planned plan(ReadRequest request, int readers, Cancellation cancellation);
+
+    /** The window of a request, if it is quick to tell that it holds just what the last run copied. */
+    default Optional<Window> idleWindow(ReadRequest request, Cancellation cancellation) {
+        return Optional.empty();
+    }
 
     /**
      * Writes every row of a split to the sink. Any process may do so, any number of times, while the plan is held.

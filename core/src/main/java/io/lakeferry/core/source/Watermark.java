@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * How far a table has been read. Values are in the source's own spelling, and only the source compares them. This is a
  * stored format: see docs/delta.md before changing it.
  *
- * @param highest the highest value seen, leaving out times that were still to come
+ * @param highest the highest value seen, leaving out times that were not yet some seconds past
  * @param holds why lower values are not settled yet, lowest first
  * @param digest of the rows from {@link #settled} on as they were copied, where the source can tell cheaply
  */

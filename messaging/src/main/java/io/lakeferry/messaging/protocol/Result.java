@@ -7,10 +7,19 @@ import io.lakeferry.core.destination.TableState;
 import io.lakeferry.core.error.Problem;
 import io.lakeferry.core.source.Catalogue;
 import io.lakeferry.core.source.ReadPlan;
+import io.lakeferry.core.source.ReadRequest;
+import java.util.List;
+import java.util.Map;
 
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
 public sealed interface Result {
     record Listed(Catalogue catalogue) implements Result {}
+
+    /** By index, the next reads of those tables that may be idle. */
+    record Positions(Map<Integer, ReadRequest> requests) implements Result {}
+
+    /** By index, the notes of those tables that are. */
+    record Idle(Map<Integer, List<String>> notes) implements Result {}
 
     record Inspected(TableState state) implements Result {}
 

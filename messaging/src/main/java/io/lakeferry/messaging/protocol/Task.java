@@ -7,12 +7,14 @@ import io.lakeferry.core.destination.Load;
 import io.lakeferry.core.destination.StagedSplit;
 import io.lakeferry.core.job.NamePattern;
 import io.lakeferry.core.job.TableSettings;
+import io.lakeferry.core.plan.TableCopy;
 import io.lakeferry.core.source.ReadRequest;
 import io.lakeferry.core.source.Relation;
 import io.lakeferry.core.source.Start;
 import io.lakeferry.core.source.TableRead;
 import io.lakeferry.core.type.TableName;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
@@ -44,6 +46,11 @@ public sealed interface Task {
 
     record ReadSplit(SealedEndpoint source, TableRead read, String split, long batchBytes, SplitTarget target)
             implements ForExtractor {}
+
+    /** Tables are given by their index in the run. */
+    record FindIdle(SealedEndpoint source, Map<Integer, ReadRequest> requests) implements ForExtractor {}
+
+    record FindPositions(SealedEndpoint destination, String job, Map<Integer, TableCopy> tables) implements ForLoader {}
 
     record CheckDestination(SealedEndpoint destination) implements ForLoader {}
 

@@ -32,7 +32,11 @@ final class Compaction {
     private static final long MIN_HIDDEN_ROWS = 10_000;
 
     /** @param digits the length of the number of rows */
-    private record Tier(Map<String, @Nullable String> partition, int digits) {}
+    private record Tier(Map<String, @Nullable String> partition, int digits) {
+        static Tier of(Map<String, @Nullable String> partition, long rows) {
+            return new Tier(partition, Long.toString(rows).length());
+        }
+    }
 
     private final CurrentTable table;
     private final Load load;
@@ -43,15 +47,16 @@ final class Compaction {
     }
 
     /** Spares most commits from reading the table again. */
-    static boolean mayBeDue(List<LiveFile> before, FileActions actions) {
-        Map<Map<String, @Nullable String>, Long> smallFiles = Stream.concat(
+    static boolean mayBeDue(Folder folder, List<LiveFile> before, FileActions actions) {
+        Map<Tier, Long> smallFiles = Stream.concat(
                         before.stream()
                                 .filter(file -> file.status().getSize() < SMALL_FILE_BYTES)
-                                .map(LiveFile::partitionValues),
+                                .map(file ->
+                                        Tier.of(file.partitionValues(), file.storedRows(folder) - file.deletedRows())),
                         actions.added().stream()
                                 .filter(file -> file.bytes() < SMALL_FILE_BYTES)
-                                .map(FileActions.NewFile::partitionValues))
-                .collect(groupingBy(partition -> partition, counting()));
+                                .map(file -> Tier.of(file.partitionValues(), file.rows())))
+                .collect(groupingBy(tier -> tier, counting()));
         return smallFiles.values().stream().anyMatch(count -> count >= FILES_TO_JOIN)
                 || actions.masked().stream()
                         .anyMatch(masked -> isMostlyHidden(
@@ -110,10 +115,7 @@ final class Compaction {
                 groups.add(List.of(file));
             } else if (entry.status().getSize() < SMALL_FILE_BYTES) {
                 tiers.computeIfAbsent(
-                                new Tier(
-                                        entry.partitionValues(),
-                                        Long.toString(stored - entry.deletedRows())
-                                                .length()),
+                                Tier.of(entry.partitionValues(), stored - entry.deletedRows()),
                                 absent -> new ArrayList<>())
                         .add(file);
             }

@@ -30,8 +30,9 @@ final class CurrentTable {
     private CurrentTable(Folder folder) throws IOException {
         this.folder = folder;
         this.log = new DeltaLog(folder);
-        this.snapshot = folder.exists(DeltaLog.FOLDER) ? log.latest() : Optional.empty();
-        this.token = snapshot.map(log::token).orElse(0L);
+        Optional<LatestVersions.Latest> latest = LatestVersions.of(folder, log);
+        this.snapshot = latest.map(LatestVersions.Latest::snapshot);
+        this.token = latest.map(LatestVersions.Latest::token).orElse(0L);
         Optional<String> tableId = snapshot.map(DeltaLog::tableId);
         this.position = token == 0
                 ? Optional.empty()
@@ -39,6 +40,12 @@ final class CurrentTable {
     }
 
     static CurrentTable read(Folder folder) throws IOException {
+        LatestVersions.forget(folder);
+        return new CurrentTable(folder);
+    }
+
+    /** Quicker, for a step that the log itself would turn away if it came too late. */
+    static CurrentTable recall(Folder folder) throws IOException {
         return new CurrentTable(folder);
     }
 

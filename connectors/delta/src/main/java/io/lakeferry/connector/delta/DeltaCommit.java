@@ -34,7 +34,10 @@ final class DeltaCommit {
     }
 
     Outcome run() throws IOException {
-        CurrentTable table = CurrentTable.read(folder);
+        CurrentTable table = CurrentTable.recall(folder);
+        if (table.token() != load.baseToken() || table.version() != load.baseVersion()) {
+            table = CurrentTable.read(folder);
+        }
         for (int tries = 0; !table.hasCommitted(load); tries++) {
             if (tries == MAX_TRIES) {
                 throw ErrorCode.COMMIT_CONFLICT.exception(

@@ -57,7 +57,7 @@ final class DeltaDestination implements Destination {
     public TableState inspect(TableName table, TableSettings settings) {
         Folder folder = folderOf(table);
         return explained(folder, () -> {
-            CurrentTable current = CurrentTable.read(folder);
+            CurrentTable current = CurrentTable.recall(folder);
             TableState state = current.state(settings);
             if (!state.exists()) {
                 requireVacant(table, folder);

@@ -3,7 +3,9 @@ package io.lakeferry.connector.delta;
 import static java.util.Objects.requireNonNull;
 
 import io.lakeferry.core.destination.BatchOutput;
-import java.nio.ByteBuffer;
+import java.io.BufferedOutputStream;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +18,8 @@ final class FileOutput implements BatchOutput, AutoCloseable {
     private final IntFunction<String> naming;
     private final List<String> names = new ArrayList<>();
     private @Nullable FileChannel file;
+    /** Headers and footers come a byte at a time. */
+    private OutputStream buffered = OutputStream.nullOutputStream();
 
     /** @param naming gives the name of each file, counted from 0 */
     FileOutput(Folder folder, IntFunction<String> naming) {
@@ -30,11 +34,9 @@ final class FileOutput implements BatchOutput, AutoCloseable {
                 String name = naming.apply(names.size());
                 file = folder.create(name);
                 names.add(name);
+                buffered = new BufferedOutputStream(Channels.newOutputStream(file));
             }
-            ByteBuffer buffer = ByteBuffer.wrap(source, offset, length);
-            while (buffer.hasRemaining()) {
-                file.write(buffer);
-            }
+            buffered.write(source, offset, length);
         });
     }
 
@@ -43,6 +45,7 @@ final class FileOutput implements BatchOutput, AutoCloseable {
         DeltaDestination.explaining(folder, () -> {
             try (FileChannel complete = requireNonNull(file)) {
                 file = null;
+                buffered.flush();
                 complete.force(false);
             }
         });

@@ -7,6 +7,7 @@ import io.delta.kernel.defaults.engine.fileio.InputFile;
 import io.delta.kernel.defaults.engine.fileio.OutputFile;
 import io.delta.kernel.defaults.engine.fileio.PositionOutputStream;
 import io.delta.kernel.defaults.engine.fileio.SeekableInputStream;
+import io.delta.kernel.defaults.engine.hadoopio.HadoopInputFile;
 import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.FileStatus;
 import java.io.ByteArrayOutputStream;
@@ -21,6 +22,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
 
 /**
  * Gives Kernel one table's folder under a fixed, plain path. Its stock access goes through Hadoop, which loses racing
@@ -28,6 +30,8 @@ import java.util.Optional;
  */
 final class FolderFileIo implements FileIO {
     static final String ROOT = "lakeferry:/table";
+
+    private static final Configuration NO_SETTINGS = new Configuration(false);
 
     private final Folder folder;
 
@@ -102,7 +106,13 @@ final class FolderFileIo implements FileIO {
 
     @Override
     public InputFile newInputFile(String path, long size) {
-        return new InputFile() {
+        // Kernel takes a configuration only from this class, and otherwise parses Hadoop's defaults for each file.
+        return new HadoopInputFile(null, null, size) {
+            @Override
+            public Configuration configuration() {
+                return NO_SETTINGS;
+            }
+
             @Override
             public long length() throws IOException {
                 return getFileStatus(path).getSize();

@@ -43,7 +43,11 @@ record LaterCommits(boolean foreignRows, TableState.Outsiders outsiders) {
                                 .collect(toSet()),
                         last);
             } catch (NoSuchFileException cleanedUp) {
-                return new LaterCommits(true, TableState.Outsiders.CHANGED_ROWS);
+                // The first may be missing: it was ours, or else ours is still to be met.
+                if (commit > last.baseVersion() + 1) {
+                    return new LaterCommits(true, TableState.Outsiders.CHANGED_ROWS);
+                }
+                found = new LaterCommits(true, TableState.Outsiders.KEPT_ROWS);
             }
         }
         return found;

@@ -29,7 +29,7 @@ final class Upkeep {
             attempt("checkpoint", () -> before.log().run(checkpoint));
         }
         attempt("compact", () -> {
-            if (!load.replaces() && Compaction.mayBeDue(before.files(), actions)) {
+            if (!load.replaces() && Compaction.mayBeDue(folder, before.files(), actions)) {
                 new Compaction(CurrentTable.read(folder), load).run();
             }
         });

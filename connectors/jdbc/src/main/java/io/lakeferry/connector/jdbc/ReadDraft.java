@@ -121,11 +121,22 @@ public final class ReadDraft {
         Window found = requireNonNull(window);
         Watermark next = requireNonNull(found.next())
                 .withDigest(Json.digest(List.of(ofRows, request.settings(), selection.columns())));
-        boolean idle = last != null
-                && Objects.equals(next.digest(), last.digest())
+        boolean idle = mayBeIdle()
+                && Objects.equals(next.digest(), requireNonNull(last).digest());
+        window = new Window(found.from(), found.to(), next, idle, found.notes());
+    }
+
+    /** Whether the position would stay where it is. */
+    public boolean mayBeIdle() {
+        Watermark next = window == null ? null : window.next();
+        return last != null
+                && next != null
                 && Objects.equals(next.settled(), last.settled())
                 && Objects.equals(next.highest(), last.highest());
-        window = new Window(found.from(), found.to(), next, idle, found.notes());
+    }
+
+    public Optional<Window> window() {
+        return Optional.ofNullable(window);
     }
 
     public boolean isIdle() {

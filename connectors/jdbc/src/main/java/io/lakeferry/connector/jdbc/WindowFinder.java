@@ -27,6 +27,9 @@ final class WindowFinder {
     /** Most transactions end within moments, and waiting for that spares the next run from reading these rows again. */
     private static final Duration PATIENCE = Duration.ofMillis(100);
 
+    /** Programs often take the time from their own clock, and a moment before their transaction begins. */
+    private static final Duration CLOCK_MARGIN = Duration.ofSeconds(5);
+
     private static final Duration FIRST_PATIENCE = Duration.ofSeconds(2);
     private static final Duration POLL = Duration.ofMillis(10);
     private static final int NAMED_TRANSACTIONS = 3;
@@ -46,9 +49,8 @@ final class WindowFinder {
     /** @param last null for a first load */
     Window after(@Nullable Watermark last) throws SQLException {
         Watermark base = last == null ? Watermark.at(column.name(), null) : last;
-        // A row that is dated in the future must not move the position past the rows that are yet to be written.
-        String seen = column.highest(
-                0, column.compared(">=", base.highest()), column.compared("<=", column.at(Instant.now())));
+        String top = column.highest(0, column.compared(">=", base.highest()), null);
+        String seen = top == null ? null : inThePast(top, base);
         Instant now = Instant.now();
         Optional<Watermark.OpenTransactions> view = database.dialect().openTransactions(connection);
         Watermark.OpenTransactions open = view.orElse(Watermark.OpenTransactions.NONE);
@@ -62,7 +64,17 @@ final class WindowFinder {
             base = Watermark.at(column.name(), distanceBelow(seen, lookback));
         }
         Watermark next = base.advance(seen, open, lookback, now);
-        return new Window(from, next.highest(), next, false, notes(next, seen == null && next.highest() != null));
+        return new Window(from, top, next, false, notes(next, top == null && next.highest() != null));
+    }
+
+    /** A row that is dated now or later must not move the position past the rows that are yet to be written. */
+    private @Nullable String inThePast(String top, Watermark base) throws SQLException {
+        Instant limit = Instant.now().minus(CLOCK_MARGIN);
+        if (column.at(limit) == null
+                || column.instant(top).filter(limit::isAfter).isPresent()) {
+            return top;
+        }
+        return column.highest(0, column.compared(">=", base.highest()), column.compared("<=", column.at(limit)));
     }
 
     private Watermark.OpenTransactions awaitShortOnes(

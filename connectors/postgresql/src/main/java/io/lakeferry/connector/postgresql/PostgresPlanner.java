@@ -8,10 +8,12 @@ import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.source.ReadPlan;
 import io.lakeferry.core.source.ReadRequest;
 import io.lakeferry.core.source.Relation;
+import io.lakeferry.core.source.Window;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -73,6 +75,13 @@ final class PostgresPlanner {
                     "the table's partitions changed while it was planned", "Run the job again.");
         }
         return draft.toPlan(splits, estimate, Json.toText(shared));
+    }
+
+    Optional<Window> idleWindow() throws SQLException {
+        if (draft.mayBeIdle()) {
+            digest();
+        }
+        return draft.window().filter(Window::idle);
     }
 
     private ReadPlan whole(@Nullable Long estimate, @Nullable String snapshot) throws SQLException {

@@ -11,12 +11,14 @@ import io.lakeferry.core.source.ReadRequest;
 import io.lakeferry.core.source.RowSink;
 import io.lakeferry.core.source.Source;
 import io.lakeferry.core.source.TableRead;
+import io.lakeferry.core.source.Window;
 import io.lakeferry.core.type.TableName;
 import java.sql.ResultSet;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyOut;
@@ -80,6 +82,12 @@ final class PostgresSource implements Source {
                 holder.close();
             }
         }
+    }
+
+    @Override
+    public Optional<Window> idleWindow(ReadRequest request, Cancellation cancellation) {
+        return database.inTransaction(
+                cancellation, connection -> new PostgresPlanner(database, connection, types, request).idleWindow());
     }
 
     @Override
