@@ -64,8 +64,10 @@ final class ShowCommand implements Callable<Integer> {
                 : watermark.column() + " = " + ValueText.shown(watermark.highest())
                         + (watermark.holds().isEmpty()
                                 ? ""
-                                : " (settled up to "
-                                        + (watermark.settled() == null ? "none" : ValueText.shown(watermark.settled()))
+                                : " (late rows are sought from "
+                                        + (watermark.settled() == null
+                                                ? "the start"
+                                                : ValueText.shown(watermark.settled()))
                                         + ")");
         return reached + (bookmark.reset() == null ? "," : ", reset");
     }

@@ -34,9 +34,9 @@ class UpkeepIT {
 
     /** Lets time pass for what the log and the position say themselves. Checkpoints would remember, and so go. */
     private void backdate(Path table, Duration age) throws IOException {
-        try (Stream<Path> files =
-                Stream.concat(Files.list(table.resolve("_delta_log")), Files.list(table.resolve("_lakeferry")))) {
-            for (Path file : files.toList()) {
+        try (Stream<Path> entries = Files.list(table.resolve("_delta_log"));
+                Stream<Path> positions = Files.list(table.resolve("_lakeferry"))) {
+            for (Path file : Stream.concat(entries, positions).toList()) {
                 if (file.toString().endsWith(".json")) {
                     Files.writeString(
                             file,

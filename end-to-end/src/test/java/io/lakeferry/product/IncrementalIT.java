@@ -4,14 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.lakeferry.contract.Lake;
+import io.lakeferry.contract.Scenario;
 import io.lakeferry.core.destination.Preview;
 import io.lakeferry.core.type.Column;
 import io.lakeferry.fixture.Cli;
 import io.lakeferry.fixture.Postgres;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -106,6 +109,30 @@ class IncrementalIT {
                 .contains("edited")
                 .doesNotContain("account 3");
         assertThat(table("contacts").version()).isZero();
+    }
+
+    @Test
+    void amongManyIdleTablesALateRowAndAnEditAreFound() throws Exception {
+        IntStream.range(10, 20)
+                .forEach(index -> database.execute(
+                        "CREATE TABLE t" + index + " (id integer PRIMARY KEY, name text)",
+                        "INSERT INTO t" + index + " VALUES (2)"));
+        Path job = database.writeJob(
+                directory, "many", "- {from: public.*, read: watermark, watermark: id, write: merge}");
+        try (Connection slow = database.connect()) {
+            slow.setAutoCommit(false);
+            Scenario.execute(slow, "INSERT INTO t11 VALUES (1)");
+            assertThat(Cli.call("run", job).out()).contains("note: public.t11: the source has an open transaction");
+            slow.commit();
+        }
+        assertThat(run(job)).filteredOn(table -> !table.endsWith(" 0 0")).containsExactly("public.t11 1 1");
+
+        database.execute("UPDATE t17 SET name = 'edited'");
+
+        assertThat(run(job))
+                .hasSize(10)
+                .filteredOn(table -> !table.endsWith(" 0 0"))
+                .containsExactly("public.t17 1 1");
     }
 
     /** The batch is 300 MB and the table twice that, and the hashes of their keys are too many to stay in memory. */

@@ -25,7 +25,7 @@ import org.roaringbitmap.RoaringBitmap;
  * @param equalities for those of the columns whose text is compared as the source does
  */
 record Side(RowSet rows, View view, Map<String, TextEquality> equalities) {
-    /** Hears the hash of each row, from several threads. */
+    /** Decides by its hash whether a row gets an entry. It is asked from several threads. */
     interface Filter {
         boolean passes(long low);
     }

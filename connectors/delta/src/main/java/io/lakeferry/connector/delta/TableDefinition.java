@@ -37,7 +37,7 @@ record TableDefinition(StructType schema, List<String> partitionBy, Map<String, 
     private static final int INTEGER_DIGITS = 10;
     private static final int LONG_DIGITS = 20;
 
-    /** What readers of a table without Delta's type widening need before a column can have its wider type. */
+    /** @param rewritesAll whether a column widens in a way that readers cannot apply to the old files */
     record After(TableDefinition definition, boolean rewritesAll) {}
 
     static TableDefinition of(Snapshot snapshot) {
@@ -201,7 +201,7 @@ record TableDefinition(StructType schema, List<String> partitionBy, Map<String, 
         ColumnType from = column.type();
         boolean known = from instanceof Scalar && to instanceof ColumnType.Decimal decimal
                 ? decimal.precision() - decimal.scale() >= (from == Scalar.LONG ? LONG_DIGITS : INTEGER_DIGITS)
-                : from.getClass() == to.getClass() && !(to instanceof ColumnType.Array) && to != Scalar.TIMESTAMP;
+                : (from.getClass() == to.getClass() && !(to instanceof ColumnType.Array) && to != Scalar.TIMESTAMP);
         return known && isOn(TYPE_WIDENING) && !partitionBy.contains(column.name());
     }
 

@@ -23,7 +23,7 @@ public final class Database implements AutoCloseable {
         T run(Connection connection) throws SQLException;
     }
 
-    public interface Reading<T extends @Nullable Object> {
+    public interface Reading<T> {
         T read(ResultSet rows) throws SQLException;
     }
 

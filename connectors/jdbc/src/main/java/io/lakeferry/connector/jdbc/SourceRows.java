@@ -51,7 +51,7 @@ public final class SourceRows {
         return sql.select(list, request.relation(), condition(conditions));
     }
 
-    public <T extends @Nullable Object> T query(String select, Database.Reading<T> reading) throws SQLException {
+    public <T> T query(String select, Database.Reading<T> reading) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
             try (ResultSet rows = statement.executeQuery(select)) {

@@ -58,13 +58,15 @@ final class WatermarkColumn {
     String highest(int passedOver, @Nullable String first, @Nullable String second) throws SQLException {
         String name = rows.column(column);
         return rows.query(
-                rows.select(name, name + " IS NOT NULL", first, second) + " ORDER BY " + name + " DESC OFFSET "
-                        + passedOver + " ROWS FETCH FIRST 1 ROWS ONLY",
-                found -> !found.next()
-                        ? null
-                        : column.type() == Scalar.BINARY
-                                ? ValueText.of(Scalar.BINARY, found.getBytes(1))
-                                : found.getString(1));
+                        rows.select(name, name + " IS NOT NULL", first, second) + " ORDER BY " + name + " DESC OFFSET "
+                                + passedOver + " ROWS FETCH FIRST 1 ROWS ONLY",
+                        found -> !found.next()
+                                ? Optional.<String>empty()
+                                : Optional.of(
+                                        column.type() == Scalar.BINARY
+                                                ? ValueText.of(Scalar.BINARY, found.getBytes(1))
+                                                : found.getString(1)))
+                .orElse(null);
     }
 
     /** An instant as a value of this column; null unless it holds dates or times. */

@@ -95,15 +95,16 @@ final class PostgresPlanner {
         return select == null
                 ? null
                 : rows.query(
-                        "SELECT pg_export_snapshot(), count(*), sum(hashtextextended((digested.*)::text, 0)) FROM ("
-                                + select + " LIMIT " + (MAX_DIGESTED_ROWS + 1) + ") AS digested",
-                        row -> {
-                            if (!row.next() || row.getLong(2) > MAX_DIGESTED_ROWS) {
-                                return null;
-                            }
-                            draft.setDigest(row.getLong(2) + " " + row.getString(3));
-                            return row.getString(1);
-                        });
+                                "SELECT pg_export_snapshot(), count(*), sum(hashtextextended((digested.*)::text, 0)) FROM ("
+                                        + select + " LIMIT " + (MAX_DIGESTED_ROWS + 1) + ") AS digested",
+                                row -> {
+                                    if (!row.next() || row.getLong(2) > MAX_DIGESTED_ROWS) {
+                                        return Optional.<String>empty();
+                                    }
+                                    draft.setDigest(row.getLong(2) + " " + row.getString(3));
+                                    return Optional.of(row.getString(1));
+                                })
+                        .orElse(null);
     }
 
     private String explain() throws SQLException {
