@@ -11,7 +11,11 @@ import io.lakeferry.core.error.LakeferryException;
 import io.lakeferry.fixture.Postgres;
 import io.lakeferry.fixture.Readers;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -169,6 +173,20 @@ class SparkMergeIT {
 
         assertThat(edit(3, "z").written()).isEqualTo(1);
         assertThat(rows("name")).containsExactly("x", "y", "z");
+    }
+
+    @Test
+    void noVacuumTakesAnOldFileThatWasRemovedSeveralCheckpointsAgo() throws IOException {
+        job.run();
+        Path first = job.folder().resolve(Lake.dataFiles(job.folder()).get(0));
+        Files.setLastModifiedTime(first, FileTime.from(Instant.now().minus(Duration.ofDays(100))));
+        for (int run = 0; run < 31; run++) {
+            edit(1, "x").run();
+        }
+
+        spark.sql("VACUUM " + table);
+
+        assertThat(first).exists();
     }
 
     @Test

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -88,12 +89,18 @@ class UpkeepIT {
             passAnHour(table, Duration.ofDays(2));
             feed.run();
             assertThat(log(table, ".checkpoint.parquet")).hasSize(2);
+            List<String> recentlyRemoved = Lake.dataFiles(table);
+            passAnHour(table, Duration.ofDays(9));
+            feed.run();
+            assertThat(Lake.dataFiles(table))
+                    .as("only the checkpoints tell how lately they went")
+                    .containsAll(recentlyRemoved);
             assertThat(log(table, ".json").length).isGreaterThan(100);
 
             passAnHour(table, Duration.ofDays(31));
             feed.run();
             assertThat(log(table, ".json").length).isLessThan(10);
-            assertThat(job.rows()).hasSize(RUNS + 29).doesNotHaveDuplicates();
+            assertThat(job.rows()).hasSize(RUNS + 30).doesNotHaveDuplicates();
             assertThat(job.verify()).isEmpty();
         }
     }

@@ -82,10 +82,10 @@ class ArchitectureIT {
     }
 
     @Test
-    void kernelsInternalsStayInOneClass() {
+    void kernelsInternalsStayWithTheLog() {
         noClasses()
                 .that()
-                .haveNameNotMatching(".*\\.DeltaLog(\\$.*)?")
+                .haveNameNotMatching(".*\\.(DeltaLog|Checkpoints)(\\$.*)?")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("io.delta.kernel.internal..")

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
-import io.delta.kernel.hook.PostCommitHook;
 import io.lakeferry.batches.read.DataFile;
 import io.lakeferry.batches.read.Parallel;
 import io.lakeferry.batches.read.RowSet;
@@ -89,15 +88,15 @@ final class Compaction {
             throw e;
         }
         try {
-            for (PostCommitHook checkpoint : table.log()
-                    .commit(
-                            table.snapshot(),
-                            DeltaLog.tableId(table.snapshot().orElseThrow()),
-                            definition,
-                            null,
-                            actions)) {
-                table.log().run(checkpoint);
-            }
+            table.log()
+                    .checkpoints()
+                    .write(table.log()
+                            .commit(
+                                    table.snapshot(),
+                                    DeltaLog.tableId(table.snapshot().orElseThrow()),
+                                    definition,
+                                    null,
+                                    actions));
         } catch (RuntimeException e) {
             if (!DeltaLog.lostRace(e)) {
                 throw e;

@@ -2,8 +2,10 @@ package io.lakeferry.connector.delta;
 
 import io.lakeferry.core.destination.Load;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A data file's name says which load staged it, and so whether it can still be committed. */
 record DataFileName(long baseToken, long token, int split, int attempt, int batch) {
@@ -21,6 +23,10 @@ record DataFileName(long baseToken, long token, int split, int attempt, int batc
 
     private static String prefix(long baseToken, long token) {
         return "part-" + baseToken + "-" + token + "-";
+    }
+
+    static Stream<String> allIn(String text) {
+        return SYNTAX.matcher(text).results().map(MatchResult::group);
     }
 
     static Optional<DataFileName> parse(String name) {

@@ -2,7 +2,6 @@ package io.lakeferry.connector.delta;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.delta.kernel.hook.PostCommitHook;
 import io.lakeferry.batches.read.DataFile;
 import io.lakeferry.batches.read.RowSet;
 import io.lakeferry.core.destination.Load;
@@ -16,6 +15,7 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -104,9 +104,9 @@ final class DeltaCommit {
                 load.bookmark(),
                 outcome);
         position.write(folder);
-        List<PostCommitHook> checkpoints =
+        Optional<Long> checkpoint =
                 table.log().commit(table.snapshot(), tableId, after.definition(), load.token(), result.actions());
-        new Upkeep(table, load).afterCommit(position, result.actions(), checkpoints);
+        new Upkeep(table, load).afterCommit(position, result.actions(), checkpoint);
         return outcome;
     }
 

@@ -7,6 +7,7 @@ import io.delta.kernel.Scan;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.TableManager;
 import io.delta.kernel.Transaction;
+import io.delta.kernel.TransactionCommitResult;
 import io.delta.kernel.data.ColumnarBatch;
 import io.delta.kernel.data.FilteredColumnarBatch;
 import io.delta.kernel.data.Row;
@@ -19,7 +20,6 @@ import io.delta.kernel.exceptions.TableNotFoundException;
 import io.delta.kernel.hook.PostCommitHook;
 import io.delta.kernel.internal.InternalScanFileUtils;
 import io.delta.kernel.internal.SnapshotImpl;
-import io.delta.kernel.internal.TableConfig;
 import io.delta.kernel.internal.TransactionImpl;
 import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
@@ -35,7 +35,6 @@ import io.delta.kernel.internal.data.ScanStateRow;
 import io.delta.kernel.internal.deletionvectors.Base85Codec;
 import io.delta.kernel.internal.deletionvectors.DeletionVectorUtils;
 import io.delta.kernel.internal.fs.Path;
-import io.delta.kernel.internal.snapshot.MetadataCleanup;
 import io.delta.kernel.internal.tablefeatures.TableFeatures;
 import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.internal.util.VectorUtils;
@@ -46,22 +45,19 @@ import io.delta.kernel.utils.CloseableIterator;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.FileAlreadyExistsException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Reads and extends one table's log through Delta Kernel. This is the only class that uses Kernel's internal API: the
+ * Reads and extends one table's log through Delta Kernel. Only this class and {@link Checkpoints} use Kernel's internal API: the
  * public one cannot remove files, add files that it did not write, or change a schema without column mapping.
  */
 final class DeltaLog {
@@ -161,10 +157,10 @@ final class DeltaLog {
      * Writes the version after {@code base}, or the first, and never another.
      *
      * @param token null for an entry that moves rows between files, and changes no data
-     * @return the checkpoint that is now due, if any
+     * @return that version, if it is due for a checkpoint
      * @throws MaxCommitRetryLimitReachedException if that version is taken or could not be written
      */
-    List<PostCommitHook> commit(
+    Optional<Long> commit(
             Optional<Snapshot> base,
             String tableId,
             TableDefinition definition,
@@ -194,12 +190,12 @@ final class DeltaLog {
                 /* maxRetriesOpt= */ Optional.of(0),
                 /* logCompactionInterval= */ 0,
                 System::currentTimeMillis);
-        return transaction
-                .commit(engine, CloseableIterable.inMemoryIterable(iterate(actions(files, token != null, now))))
-                .getPostCommitHooks()
-                .stream()
+        TransactionCommitResult result = transaction.commit(
+                engine, CloseableIterable.inMemoryIterable(iterate(actions(files, token != null, now))));
+        return result.getPostCommitHooks().stream()
                 .filter(hook -> hook.getType() == PostCommitHook.PostCommitHookType.CHECKPOINT)
-                .toList();
+                .findAny()
+                .map(due -> result.getVersion());
     }
 
     static boolean lostRace(Throwable failure) {
@@ -276,49 +272,7 @@ final class DeltaLog {
         return values;
     }
 
-    void run(PostCommitHook hook) throws IOException {
-        hook.threadSafeInvoke(engine);
-    }
-
-    /** How long a removed file stays for readers of older versions. */
-    static Duration fileRetention(Snapshot snapshot) {
-        return Duration.ofMillis(TableConfig.TOMBSTONE_RETENTION.fromMetadata(snapshot.getMetadata()));
-    }
-
-    /** The last parts of the paths of all files that are live, or that were removed within the retention period. */
-    Set<String> retainedNames(Snapshot snapshot) throws IOException {
-        Set<String> names = new HashSet<>();
-        try (CloseableIterator<Row> actions =
-                Utils.intoRows(((SnapshotImpl) snapshot).getCreateCheckpointIterator(engine))) {
-            actions.forEachRemaining(action -> Stream.of("add", "remove")
-                    .flatMap(kind -> struct(action, kind).stream())
-                    .forEach(file -> Stream.concat(
-                                    Stream.of(file.getString(file.getSchema().indexOf("path"))),
-                                    struct(file, "deletionVector")
-                                            .map(DeletionVectorDescriptor::fromRow)
-                                            .filter(DeletionVectorDescriptor::isOnDisk)
-                                            .map(vector -> vector.getAbsolutePath(FolderFileIo.ROOT))
-                                            .stream())
-                            .forEach(path -> names.add(path.substring(path.lastIndexOf('/') + 1)))));
-        }
-        return names;
-    }
-
-    private static Optional<Row> struct(Row row, String field) {
-        int ordinal = row.getSchema().indexOf(field);
-        return row.isNullAt(ordinal) ? Optional.empty() : Optional.of(row.getStruct(ordinal));
-    }
-
-    /** Deletes the entries that are older than the log's retention period, and that a checkpoint stands for. */
-    void removeExpiredEntries(Snapshot snapshot) throws IOException {
-        Metadata metadata = snapshot.getMetadata();
-        if (TableConfig.EXPIRED_LOG_CLEANUP_ENABLED.fromMetadata(metadata)
-                && !snapshot.getProtocol().getWriterFeatures().contains("checkpointProtection")) {
-            MetadataCleanup.cleanupExpiredLogs(
-                    engine,
-                    System::currentTimeMillis,
-                    new Path(FolderFileIo.ROOT),
-                    TableConfig.LOG_RETENTION.fromMetadata(metadata));
-        }
+    Checkpoints checkpoints() {
+        return new Checkpoints(engine);
     }
 }

@@ -1,6 +1,5 @@
 package io.lakeferry.connector.delta;
 
-import io.delta.kernel.hook.PostCommitHook;
 import io.lakeferry.core.destination.Bookmark;
 import io.lakeferry.core.destination.Load;
 import io.lakeferry.core.destination.Reset;
@@ -38,10 +37,9 @@ final class DeltaReset {
                         null)
                 .write(table.folder());
         try {
-            for (PostCommitHook checkpoint :
-                    table.log().commit(table.snapshot(), tableId, table.definition(), token, FileActions.NONE)) {
-                table.log().run(checkpoint);
-            }
+            table.log()
+                    .checkpoints()
+                    .write(table.log().commit(table.snapshot(), tableId, table.definition(), token, FileActions.NONE));
         } catch (RuntimeException e) {
             throw DeltaLog.lostRace(e) ? overtaken() : e;
         }

@@ -1,12 +1,11 @@
 package io.lakeferry.connector.delta;
 
 import io.delta.kernel.Snapshot;
-import io.delta.kernel.hook.PostCommitHook;
 import io.lakeferry.core.destination.Load;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.List;
+import java.util.Optional;
 
 /** What follows a commit, so that a table stays quick and small however often it is written. */
 final class Upkeep {
@@ -23,11 +22,9 @@ final class Upkeep {
     }
 
     /** The commit stands whatever happens here; a later one makes up for it. */
-    void afterCommit(PositionFile position, FileActions actions, List<PostCommitHook> checkpoints) {
+    void afterCommit(PositionFile position, FileActions actions, Optional<Long> checkpoint) {
         attempt("clean", () -> Leftovers.removeAfterCommit(folder, position, load, actions));
-        for (PostCommitHook checkpoint : checkpoints) {
-            attempt("checkpoint", () -> before.log().run(checkpoint));
-        }
+        attempt("checkpoint", () -> before.log().checkpoints().write(checkpoint));
         attempt("compact", () -> {
             if (!load.replaces() && Compaction.mayBeDue(folder, before.files(), actions)) {
                 new Compaction(CurrentTable.read(folder), load).run();
@@ -44,7 +41,7 @@ final class Upkeep {
     private boolean isVacuumDue(Instant now) {
         Snapshot snapshot = before.snapshot().orElse(null);
         return snapshot != null
-                && (DeltaLog.fileRetention(snapshot).toHours() == 0
+                && (Checkpoints.fileRetention(snapshot).toHours() == 0
                         || before.position()
                                 .filter(last -> !last.committedAt().isBefore(now.truncatedTo(ChronoUnit.HOURS)))
                                 .isEmpty());

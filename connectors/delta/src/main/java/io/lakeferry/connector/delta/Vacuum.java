@@ -2,12 +2,14 @@ package io.lakeferry.connector.delta;
 
 import io.delta.kernel.Snapshot;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Deletes what no version within the table's retention periods needs. Data files of other writers are left alone. */
 final class Vacuum {
@@ -20,8 +22,9 @@ final class Vacuum {
     /** @param token of a load that has committed; what later loads have written stays, however short the period */
     static void run(CurrentTable table, long token) throws IOException {
         Snapshot snapshot = table.snapshot().orElseThrow();
-        Set<String> retained = table.log().retainedNames(snapshot);
-        Instant cutoff = Instant.now().minus(DeltaLog.fileRetention(snapshot));
+        Set<String> retained = new HashSet<>(table.log().checkpoints().retainedNames(snapshot));
+        retained.addAll(namedInRecentEntries(table.folder(), Checkpoints.fileRetention(snapshot)));
+        Instant cutoff = Instant.now().minus(Checkpoints.fileRetention(snapshot));
         table.folder()
                 .deleteBelow((name, written) -> written.isBefore(cutoff)
                         && !retained.contains(name)
@@ -31,8 +34,22 @@ final class Vacuum {
                                 || DeletionVectors.tokenIn(name)
                                         .filter(writer -> writer <= token)
                                         .isPresent()));
-        table.log().removeExpiredEntries(snapshot);
+        table.log().checkpoints().removeExpiredEntries(snapshot);
         thinOutCheckpoints(table.folder());
+    }
+
+    /** A checkpoint of another writer may have forgotten the files that these removed. */
+    private static Set<String> namedInRecentEntries(Folder folder, Duration retention) throws IOException {
+        Set<String> names = new HashSet<>();
+        for (String name : folder.list(DeltaLog.FOLDER)) {
+            String entry = DeltaLog.FOLDER + "/" + name;
+            if (name.endsWith(".json") && !name.startsWith(".") && !folder.isOlderThan(entry, retention)) {
+                try (Stream<String> lines = Files.lines(folder.path(entry))) {
+                    lines.flatMap(DataFileName::allIn).forEach(names::add);
+                }
+            }
+        }
+        return names;
     }
 
     /** Each repeats a week of removed files. An old version is still read, from an earlier checkpoint and the entries after it. */
