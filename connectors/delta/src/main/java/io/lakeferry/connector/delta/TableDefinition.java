@@ -199,7 +199,7 @@ record TableDefinition(StructType schema, List<String> partitionBy, Map<String, 
     /** Delta's type widening knows fewer changes than are lossless. */
     private boolean widensInPlace(Column column, ColumnType to) {
         ColumnType from = column.type();
-        boolean known = from instanceof Scalar && to instanceof ColumnType.Decimal decimal
+        boolean known = (from instanceof Scalar && to instanceof ColumnType.Decimal decimal)
                 ? decimal.precision() - decimal.scale() >= (from == Scalar.LONG ? LONG_DIGITS : INTEGER_DIGITS)
                 : (from.getClass() == to.getClass() && !(to instanceof ColumnType.Array) && to != Scalar.TIMESTAMP);
         return known && isOn(TYPE_WIDENING) && !partitionBy.contains(column.name());
