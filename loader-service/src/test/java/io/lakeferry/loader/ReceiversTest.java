@@ -78,15 +78,17 @@ class ReceiversTest {
 
     @Test
     void dropsDuplicatesAndReturnsCredit() throws Exception {
+        // Too large for any buffer on the way to the file.
+        byte[] piece = new byte[100_000];
         for (int sequence = 1; sequence < Frame.WINDOW / 2; sequence++) {
             open();
-            send(Frame.Kind.DATA, sequence, new byte[] {(byte) sequence});
-            send(Frame.Kind.DATA, sequence, new byte[] {(byte) sequence});
-            send(Frame.Kind.DATA, 1, new byte[] {1});
+            send(Frame.Kind.DATA, sequence, piece);
+            send(Frame.Kind.DATA, sequence, piece);
+            send(Frame.Kind.DATA, 1, piece);
         }
 
         assertThat(feedback.take()).isEqualTo(new Order.Credit(lease, Frame.WINDOW / 2));
-        assertThat(lake.resolve("t").toFile().listFiles()[0]).hasBinaryContent(new byte[] {1, 2, 3, 4});
+        assertThat(lake.resolve("t").toFile().listFiles()[0]).hasSize(4L * piece.length);
         receivers.stop(load);
         assertThat(lake.resolve("t")).isEmptyDirectory();
     }
