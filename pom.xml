@@ -5,7 +5,7 @@
   <artifactId>lakeferry</artifactId>
   <version>0.1.0-SNAPSHOT</version>
   <packaging>pom</packaging>
-  <description>Copies tables and queries from databases into Delta Lake</description>
+  <description>Copies tables and queries from databases into Delta Lake and into other databases</description>
 
   <licenses>
     <license>
@@ -19,6 +19,8 @@
     <module>batches</module>
     <module>connectors/jdbc</module>
     <module>connectors/postgresql</module>
+    <module>connectors/sqlserver</module>
+    <module>connectors/mysql</module>
     <module>connectors/delta</module>
     <module>messaging</module>
     <module>job-service</module>
@@ -104,6 +106,37 @@
         <groupId>io.lakeferry</groupId>
         <artifactId>lakeferry-cli</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lakeferry</groupId>
+        <artifactId>lakeferry-connector-sqlserver</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lakeferry</groupId>
+        <artifactId>lakeferry-connector-mysql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.microsoft.sqlserver</groupId>
+        <artifactId>mssql-jdbc</artifactId>
+        <version>13.4.0.jre11</version>
+      </dependency>
+      <dependency>
+        <groupId>com.azure</groupId>
+        <artifactId>azure-identity</artifactId>
+        <version>1.18.4</version>
+        <exclusions>
+          <exclusion>
+            <groupId>com.azure</groupId>
+            <artifactId>azure-core-http-netty</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>com.azure</groupId>
+        <artifactId>azure-core-http-jdk-httpclient</artifactId>
+        <version>1.1.4</version>
       </dependency>
       <!-- The broker and its clients must be of one version; Quarkus names an older one. -->
       <dependency>

@@ -24,6 +24,16 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>io.lakeferry</groupId>
+      <artifactId>lakeferry-connector-sqlserver</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lakeferry</groupId>
+      <artifactId>lakeferry-connector-mysql</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
       <scope>runtime</scope>

@@ -19,6 +19,21 @@
       <artifactId>lakeferry-connector-delta</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>io.lakeferry</groupId>
+      <artifactId>lakeferry-connector-postgresql</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lakeferry</groupId>
+      <artifactId>lakeferry-connector-sqlserver</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lakeferry</groupId>
+      <artifactId>lakeferry-connector-mysql</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

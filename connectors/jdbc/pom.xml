@@ -8,12 +8,16 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>lakeferry-connector-jdbc</artifactId>
-  <description>Shared JDBC base, and the source for any JDBC driver</description>
+  <description>Shared base of SQL sources and destinations, and the source for any JDBC driver</description>
 
   <dependencies>
     <dependency>
       <groupId>io.lakeferry</groupId>
       <artifactId>lakeferry-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.lakeferry</groupId>
+      <artifactId>lakeferry-batches</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -8,7 +8,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>lakeferry-connector-postgresql</artifactId>
-  <description>PostgreSQL source</description>
+  <description>PostgreSQL, as source and destination</description>
 
   <dependencies>
     <dependency>

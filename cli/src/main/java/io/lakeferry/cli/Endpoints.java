@@ -5,7 +5,10 @@ import io.lakeferry.core.destination.Destination;
 import io.lakeferry.core.destination.DestinationConnector;
 import io.lakeferry.core.error.LakeferryException;
 import io.lakeferry.core.job.Job;
+import io.lakeferry.core.job.TableEntry;
+import io.lakeferry.core.job.TableList;
 import io.lakeferry.core.plan.TableCopy;
+import io.lakeferry.core.plan.TableListReader;
 import io.lakeferry.core.plan.TableResolver;
 import io.lakeferry.core.source.Source;
 import io.lakeferry.core.source.SourceConnector;
@@ -29,7 +32,18 @@ final class Endpoints {
 
     static List<TableCopy> tables(Job job, Source source) {
         return TableResolver.resolve(
-                job.tables(), at(job.source().place(), () -> source.catalogue(new Cancellation())));
+                entries(job, source), at(job.source().place(), () -> source.catalogue(new Cancellation())));
+    }
+
+    private static List<TableEntry> entries(Job job, Source source) {
+        TableList list = job.tablesFrom();
+        if (list == null) {
+            return job.tables();
+        }
+        try (Destination destination = destination(job)) {
+            return list.entries(TableListReader.read(
+                    list.side() == TableList.Side.SOURCE ? source : destination.asSource(), list, new Cancellation()));
+        }
     }
 
     static void checkWritable(Job job, Destination destination) {
@@ -40,7 +54,7 @@ final class Endpoints {
         }
     }
 
-    private static <T> T at(String place, Supplier<T> action) {
+    static <T> T at(String place, Supplier<T> action) {
         try {
             return action.get();
         } catch (LakeferryException e) {

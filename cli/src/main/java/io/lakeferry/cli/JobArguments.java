@@ -50,9 +50,10 @@ final class JobArguments {
 
     /** The source is asked only where it decides a table's name. */
     private static List<TableCopy> all(Job job) {
-        boolean allSpelledOut = job.tables().stream()
-                .allMatch(entry -> entry instanceof TableEntry.Query
-                        || (entry instanceof TableEntry.Named table && table.to() != null));
+        boolean allSpelledOut = job.tablesFrom() == null
+                && job.tables().stream()
+                        .allMatch(entry -> entry instanceof TableEntry.Query
+                                || (entry instanceof TableEntry.Named table && table.to() != null));
         if (allSpelledOut) {
             return TableResolver.resolve(job.tables(), new Catalogue(List.of(), List.of(), List.of()));
         }

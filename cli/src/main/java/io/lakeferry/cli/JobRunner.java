@@ -1,12 +1,17 @@
 package io.lakeferry.cli;
 
 import io.lakeferry.core.Json;
+import io.lakeferry.core.destination.Destination;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.event.RunCommand;
 import io.lakeferry.core.event.RunReport;
+import io.lakeferry.core.event.Status;
 import io.lakeferry.core.job.Job;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -37,7 +42,13 @@ final class JobRunner {
     int run(Job job, RunCommand command) throws InterruptedException {
         // Mistakes that need no connection are reported before anything starts.
         Endpoints.source(job).close();
-        Endpoints.destination(job);
+        Destination destination = Endpoints.destination(job);
+        FailedTables failed = new FailedTables(job, destination);
+        if (command.tables() == null) {
+            failed.forget();
+        }
+        // Its connections would idle throughout the run.
+        destination.close();
         if (started == null) {
             Path directory = DataDirectory.create(dataDirectory);
             Runtime.getRuntime().addShutdownHook(new Thread(this::onSignal));
@@ -45,6 +56,9 @@ final class JobRunner {
         }
         started.submit(job, command);
         RunReport run = follow(started, command.idempotencyKey());
+        if (!command.repairs()) {
+            failed.record(run, command.tables() == null, Output.ERROR);
+        }
         if (json) {
             Output.STANDARD.stream().println(Json.toText(run));
         } else {
@@ -52,6 +66,22 @@ final class JobRunner {
         }
         RunSummary.printErrors(run, Output.ERROR);
         return ExitCode.of(run);
+    }
+
+    int nothingToRun(Job job) {
+        commentary().line("No table of " + job.name() + " is left to copy.");
+        if (json) {
+            Output.STANDARD.stream()
+                    .println(Json.toText(new RunReport(
+                            UUID.randomUUID().toString(),
+                            job.name(),
+                            Status.SUCCEEDED,
+                            Instant.now(),
+                            0,
+                            null,
+                            List.of())));
+        }
+        return ExitCode.SUCCEEDED;
     }
 
     private RunReport follow(LocalServices services, String key) throws InterruptedException {

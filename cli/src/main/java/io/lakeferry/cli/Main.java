@@ -14,7 +14,7 @@ import picocli.CommandLine.ScopeType;
 @QuarkusMain
 @Command(
         name = "lakeferry",
-        description = "Copies tables and queries from databases into Delta Lake.",
+        description = "Copies tables and queries from databases into Delta Lake and into other databases.",
         subcommands = {
             DemoCommand.class,
             RunJobCommand.class,

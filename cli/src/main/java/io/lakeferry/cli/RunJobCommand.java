@@ -1,8 +1,12 @@
 package io.lakeferry.cli;
 
+import static java.util.Objects.requireNonNull;
+
+import io.lakeferry.core.destination.Destination;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.event.RunCommand;
 import io.lakeferry.core.job.Job;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Callable;
@@ -31,6 +35,9 @@ final class RunJobCommand implements Callable<Integer> {
     @Nullable
     String to;
 
+    @Option(names = "--failed", description = "Only the tables that earlier runs have left uncopied.")
+    boolean failed;
+
     @Mixin
     JobRunner runner = new JobRunner();
 
@@ -38,11 +45,10 @@ final class RunJobCommand implements Callable<Integer> {
     public Integer call() throws InterruptedException {
         Job job = arguments.job();
         boolean repairs = from != null || to != null;
-        List<String> names = arguments.choosesAll() && !repairs
-                ? null
-                : arguments.tables(job).stream()
-                        .map(copy -> copy.to().toString())
-                        .toList();
+        List<String> names = arguments.choosesAll() && !repairs && !failed ? null : chosen(job);
+        if (failed && requireNonNull(names).isEmpty()) {
+            return runner.nothingToRun(job);
+        }
         RunCommand command =
                 new RunCommand(RunCommand.VERSION, job.name(), UUID.randomUUID().toString(), names, from, to);
         if (!command.hasUsableWindow()) {
@@ -51,5 +57,17 @@ final class RunJobCommand implements Callable<Integer> {
                     "Name it with --only, and give values of 1 to 200 characters.");
         }
         return runner.run(job, command);
+    }
+
+    /** A table that has left the job since it failed is not asked for. */
+    private List<String> chosen(Job job) {
+        List<String> names = new ArrayList<>(
+                arguments.tables(job).stream().map(copy -> copy.to().toString()).toList());
+        if (failed) {
+            try (Destination destination = Endpoints.destination(job)) {
+                names.retainAll(new FailedTables(job, destination).leftAmong(names));
+            }
+        }
+        return names;
     }
 }

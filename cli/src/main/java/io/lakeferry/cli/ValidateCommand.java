@@ -74,7 +74,7 @@ final class ValidateCommand implements Callable<Integer> {
             text.add(
                     column.name(),
                     index < columns.size() ? columns.get(index).sourceType() : "",
-                    column.type().typeName(),
+                    column.shownType(),
                     roles(load, column.name()));
         }
         text.lines().forEach(line -> Output.STANDARD.line("  " + line));

@@ -1,5 +1,6 @@
 package io.lakeferry.cli;
 
+import io.lakeferry.batches.match.SourceSpool;
 import io.lakeferry.core.destination.Comparison;
 import io.lakeferry.core.destination.Destination;
 import io.lakeferry.core.destination.Load;
@@ -46,7 +47,7 @@ final class VerifyCommand implements Callable<Integer> {
                         new Verification(job.name(), copy, destination.inspect(copy.to(), copy.settings()));
                 try (SourceSpool spool = new SourceSpool(directory)) {
                     Load load = spool.read(source, verification);
-                    print(copy, destination.compare(load, spool.batches()));
+                    print(copy, destination.compare(load, spool.batches(), directory));
                 }
             });
         }

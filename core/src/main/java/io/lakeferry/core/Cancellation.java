@@ -1,9 +1,12 @@
 package io.lakeferry.core;
 
+import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /** Tells running work to stop, also while it is blocked in a driver. */
 public final class Cancellation {
@@ -45,5 +48,15 @@ public final class Cancellation {
                 actions.remove(action);
             }
         };
+    }
+
+    /** Waits, unless it is cancelled first. */
+    public void pause(Duration duration) {
+        CompletableFuture<Boolean> over = new CompletableFuture<>();
+        try (Registration ignored = onCancel(() -> over.complete(true))) {
+            over.completeOnTimeout(true, duration.toNanos(), TimeUnit.NANOSECONDS)
+                    .join();
+        }
+        throwIfCancelled();
     }
 }

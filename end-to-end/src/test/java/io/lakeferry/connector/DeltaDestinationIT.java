@@ -1,5 +1,7 @@
 package io.lakeferry.connector;
 
+import static io.lakeferry.contract.DestinationContract.APPEND;
+import static io.lakeferry.contract.DestinationContract.OVERWRITE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -7,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.lakeferry.contract.DestinationContract;
 import io.lakeferry.contract.DirectCopy;
 import io.lakeferry.contract.Lake;
+import io.lakeferry.contract.Scenario;
+import io.lakeferry.contract.Vendor;
 import io.lakeferry.core.destination.Destination;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.error.LakeferryException;
@@ -139,5 +143,28 @@ class DeltaDestinationIT extends DestinationContract {
         }
 
         private Racer() {}
+    }
+
+    @Test
+    void aMergeRewritesOnlyTheFilesThatHoldItsKeys() throws IOException {
+        try (Scenario job = new Scenario(Vendor.POSTGRESQL.emptySource(), lake, destination)) {
+            job.entry("read: watermark, watermark: mark, write: merge")
+                    .sql(
+                            "CREATE TABLE subject (id integer PRIMARY KEY, name text, mark integer)",
+                            "INSERT INTO subject VALUES (1, 'a', 1), (2, 'b', 2), (3, 'c', 3)")
+                    .run();
+            Path first = job.folder().resolve(Lake.dataFiles(job.folder()).get(0));
+            job.sql("INSERT INTO subject VALUES (10, 'j', 10), (11, 'k', 11)").run();
+            byte[] content = Files.readAllBytes(first);
+            Files.writeString(first, "a merge that opens this fails");
+
+            job.sql(
+                            "UPDATE subject SET name = 'new', mark = 12 WHERE id = 10",
+                            "INSERT INTO subject VALUES (0, 'below', 13)")
+                    .run();
+
+            Files.write(first, content);
+            assertThat(job.rows("id", "name")).containsExactly("0 below", "1 a", "10 new", "11 k", "2 b", "3 c");
+        }
     }
 }

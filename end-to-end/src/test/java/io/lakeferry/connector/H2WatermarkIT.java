@@ -2,18 +2,31 @@ package io.lakeferry.connector;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lakeferry.contract.Scenario;
+import io.lakeferry.contract.Target;
 import io.lakeferry.contract.WatermarkContract;
+import io.lakeferry.core.destination.Destination;
 import io.lakeferry.core.destination.Outcome;
 import io.lakeferry.core.job.Endpoint;
+import java.nio.file.Path;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A source whose transactions cannot be seen, so that only the lookback protects late rows. */
 class H2WatermarkIT extends WatermarkContract {
+    H2WatermarkIT() {
+        super(Target.DELTA);
+    }
+
     @Override
-    protected Endpoint emptyDatabase() {
+    protected Scenario scenario(Path directory, Destination destination) {
+        return new Scenario(emptyDatabase(), UnaryOperator.identity(), directory, destination);
+    }
+
+    private static Endpoint emptyDatabase() {
         return new Endpoint(
                 "source",
                 "jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1;DATABASE_TO_LOWER=TRUE",

@@ -3,7 +3,9 @@ package io.lakeferry.connector;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeferry.contract.Scenario;
+import io.lakeferry.contract.Target;
 import io.lakeferry.contract.WatermarkContract;
+import io.lakeferry.core.destination.Destination;
 import io.lakeferry.core.job.Endpoint;
 import io.lakeferry.fixture.Postgres;
 import java.nio.file.Path;
@@ -13,14 +15,22 @@ import java.time.Instant;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
+@ParameterizedClass
+@EnumSource(Target.class)
 class PostgresWatermarkIT extends WatermarkContract {
     private static final Postgres DATABASE = Postgres.newDatabase();
 
+    PostgresWatermarkIT(Target target) {
+        super(target);
+    }
+
     @Override
-    protected Endpoint emptyDatabase() {
-        DATABASE.execute("DROP SCHEMA public CASCADE", "CREATE SCHEMA public");
-        return DATABASE.endpoint();
+    protected Scenario scenario(Path directory, Destination destination) {
+        DATABASE.clear();
+        return new Scenario(DATABASE, directory, destination);
     }
 
     @Override

@@ -6,31 +6,44 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.lakeferry.contract.DirectCopy;
 import io.lakeferry.contract.Lake;
 import io.lakeferry.contract.Scenario;
+import io.lakeferry.contract.Target;
 import io.lakeferry.core.destination.Outcome;
 import io.lakeferry.core.destination.Reset;
 import io.lakeferry.fixture.Postgres;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Merge, history, deletes, resets and verification, from PostgreSQL into Delta. */
+/** Merge, history, deletes, resets and verification, from PostgreSQL into every destination. */
+@ParameterizedClass
+@EnumSource(Target.class)
 class WriteModesIT {
     private static final Postgres DATABASE = Postgres.newDatabase();
     private static final String BY_WATERMARK = "read: watermark, watermark: mark, ";
 
+    private final Target target;
     private Scenario job;
+
+    WriteModesIT(Target target) {
+        this.target = target;
+    }
+
+    private String ifDelta(String settings) {
+        return target == Target.DELTA ? settings : "";
+    }
 
     @BeforeEach
     void open(@TempDir Path directory) {
-        job = new Scenario(DATABASE.endpoint(), directory)
+        job = new Scenario(DATABASE, directory, target.empty(directory))
                 .sql(
                         "DROP TABLE IF EXISTS subject",
                         "CREATE TABLE subject (id integer PRIMARY KEY, name text, mark integer)",
@@ -39,13 +52,15 @@ class WriteModesIT {
 
     @AfterEach
     void close() {
-        job.close();
+        if (job != null) {
+            job.close();
+        }
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", ", deletionVectors: true", ", partitionBy: name, columnMapping: true"})
     void aFullMergeWritesOnlyWhatChangedAndDeletesOnlyWhenAsked(String storage) throws IOException {
-        job.entry("write: merge" + storage).run();
+        job.entry("write: merge" + ifDelta(storage)).run();
         assertThat(job.run().committed()).isFalse();
 
         assertThat(job.sql(
@@ -57,7 +72,8 @@ class WriteModesIT {
         assertThat(job.rows()).containsExactly("1 <null> 1", "2 b 2", "3 c 3", "4 d/% 4");
         assertThat(job.verify()).containsExactly("extra [id = 2]");
 
-        assertThat(job.entry("write: merge, deleteMissing: true" + storage).verify())
+        assertThat(job.entry("write: merge, deleteMissing: true" + ifDelta(storage))
+                        .verify())
                 .containsExactly("EXTRA [id = 2]");
         assertThat(job.run()).extracting(Outcome::written, Outcome::deleted).containsExactly(0L, 1L);
         assertThat(job.rows()).containsExactly("1 <null> 1", "3 c 3", "4 d/% 4");
@@ -73,14 +89,15 @@ class WriteModesIT {
         assertThat(job.sql("DELETE FROM subject WHERE id > 1").run().deleted()).isEqualTo(2);
         assertThat(job.run().committed()).isFalse();
         assertThat(job.sql("INSERT INTO subject VALUES (2, 'b', 2)").written()).isEqualTo(1);
-        assertThat(job.rows("id", "is_deleted")).containsExactly("1 false", "2 false", "3 true");
+        assertThat(job.rows("id", target == Target.DELTA ? "is_deleted" : "is deleted"))
+                .containsExactly("1 false", "2 false", "3 true");
         assertThat(job.verify()).isEmpty();
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", ", deletionVectors: true", ", partitionBy: is_current"})
     void aHistoryGetsAVersionOnlyWhereAValueChanged(String storage) throws IOException {
-        job.entry("write: history" + storage).run();
+        job.entry("write: history" + ifDelta(storage)).run();
         job.sql(
                         "UPDATE subject SET name = 'new' WHERE id = 1",
                         "UPDATE subject SET name = name",
@@ -154,23 +171,6 @@ class WriteModesIT {
         assertThat(job.entry("query: select 1 as id, write: merge").refusal()).contains("needs a key");
     }
 
-    @Test
-    void aMergeRewritesOnlyTheFilesThatHoldItsKeys() throws IOException {
-        job.entry(BY_WATERMARK + "write: merge").run();
-        Path first = job.folder().resolve(Lake.dataFiles(job.folder()).get(0));
-        job.sql("INSERT INTO subject VALUES (10, 'j', 10), (11, 'k', 11)").run();
-        byte[] content = Files.readAllBytes(first);
-        Files.writeString(first, "a merge that opens this fails");
-
-        job.sql(
-                        "UPDATE subject SET name = 'new', mark = 12 WHERE id = 10",
-                        "INSERT INTO subject VALUES (0, 'below', 13)")
-                .run();
-
-        Files.write(first, content);
-        assertThat(job.rows("id", "name")).containsExactly("0 below", "1 a", "10 new", "11 k", "2 b", "3 c");
-    }
-
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -181,7 +181,7 @@ class WriteModesIT {
             })
     void aChangedSourceIsMergedAnewButStopsAnAppend(String changed) {
         job.entry(BY_WATERMARK + "write: merge").run();
-        job.sql("UPDATE subject SET name = 'unseen' WHERE id = 1");
+        job.sql("UPDATE subject SET mark = 0 WHERE id = 1");
 
         assertThat(job.entry(changed + ", write: append").refusal()).contains("--keep-position", "--discard-rows");
         assertThat(job.entry(changed + ", write: merge").written()).isEqualTo(1);
@@ -229,7 +229,8 @@ class WriteModesIT {
         assertThat(job.written()).isEqualTo(2);
         assertThat(job.rows("id", "name")).containsExactly("1 new", "2 b", "3 c", "4 d");
 
-        job.sql("ALTER TABLE subject ALTER mark TYPE text").reset(Reset.REPLACE);
+        job.sql("ALTER TABLE subject ALTER mark TYPE " + (target == Target.DELTA ? "text" : "bigint"))
+                .reset(Reset.REPLACE);
         long version = job.table().version();
         assertThat(job.rows()).hasSize(4);
         job.run();

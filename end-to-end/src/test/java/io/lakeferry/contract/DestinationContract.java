@@ -34,6 +34,10 @@ public abstract class DestinationContract {
 
     protected abstract Destination emptyDestination();
 
+    protected TableName table() {
+        return TABLE;
+    }
+
     /** How many staged objects exist that no commit has taken. */
     protected abstract int uncommitted() throws IOException;
 
@@ -49,11 +53,14 @@ public abstract class DestinationContract {
 
     @AfterEach
     void close() {
-        copier.source().close();
+        if (copier != null) {
+            copier.source().close();
+            destination.close();
+        }
     }
 
     protected DirectCopy.Staged stage(String select, TableSettings settings) {
-        return copier.stage(new Relation.Query("select " + select), TABLE, settings);
+        return copier.stage(new Relation.Query("select " + select), table(), settings);
     }
 
     protected void write(String select, TableSettings settings) {
@@ -61,7 +68,7 @@ public abstract class DestinationContract {
     }
 
     protected List<String> rows() {
-        return DirectCopy.texts(destination.preview(TABLE, 1000).orElseThrow()).stream()
+        return DirectCopy.texts(destination.preview(table(), 1000).orElseThrow()).stream()
                 .map(row -> String.join(" ", row))
                 .sorted()
                 .toList();
@@ -70,15 +77,15 @@ public abstract class DestinationContract {
     @Test
     void nothingIsVisibleBeforeTheCommit() {
         DirectCopy.Staged first = stage("1 as id", OVERWRITE);
-        assertThat(destination.preview(TABLE, 1)).isEmpty();
+        assertThat(destination.preview(table(), 1)).isEmpty();
         copier.commit(first);
 
-        DirectCopy.Staged second = stage("'b' as name", OVERWRITE);
+        DirectCopy.Staged second = stage("2 as id", OVERWRITE);
         assertThat(rows()).containsExactly("1");
         copier.commit(second);
 
-        assertThat(rows()).containsExactly("b");
-        assertThat(destination.preview(TABLE, 1).orElseThrow().position().token())
+        assertThat(rows()).containsExactly("2");
+        assertThat(destination.preview(table(), 1).orElseThrow().position().token())
                 .isEqualTo(second.load().token());
     }
 
@@ -158,14 +165,14 @@ public abstract class DestinationContract {
         assertThatThrownBy(() -> destination.commit(
                         staged.load(), List.of(new StagedSplit(0, 1, split.batches(), 2, split.bytes()))))
                 .hasMessageContaining("2 rows were read, but 1 arrived");
-        assertThat(destination.preview(TABLE, 1)).isEmpty();
+        assertThat(destination.preview(table(), 1)).isEmpty();
     }
 
     @Test
     void aTableBelongsToOneJob() {
         write("1 as id", APPEND);
 
-        assertThatThrownBy(() -> destination.inspect(TABLE, OVERWRITE).requireWritableBy("other", OVERWRITE))
+        assertThatThrownBy(() -> destination.inspect(table(), OVERWRITE).requireWritableBy("other", OVERWRITE))
                 .hasMessageContaining("belongs to the job 'job'");
     }
 }

@@ -4,7 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import io.lakeferry.cli.SourceSpool;
+import io.lakeferry.batches.match.SourceSpool;
+import io.lakeferry.core.destination.Destination;
 import io.lakeferry.core.destination.Load;
 import io.lakeferry.core.destination.Outcome;
 import io.lakeferry.core.destination.Preview;
@@ -23,6 +24,7 @@ import io.lakeferry.core.source.SourceConnector;
 import io.lakeferry.core.source.Start;
 import io.lakeferry.core.type.Column;
 import io.lakeferry.core.type.TableName;
+import io.lakeferry.fixture.TestDatabase;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -34,6 +36,8 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** One table of a job, run again and again in this JVM while a test changes its source and its entry. */
 public final class Scenario implements AutoCloseable {
@@ -41,14 +45,26 @@ public final class Scenario implements AutoCloseable {
 
     private final Endpoint endpoint;
     private final Path directory;
+    private final UnaryOperator<String> translation;
+    private TestDatabase database;
     private final DirectCopy copier;
     private String entry = "";
     private List<String> notes = List.of();
 
     public Scenario(Endpoint source, Path directory) {
+        this(source, UnaryOperator.identity(), directory, DirectCopy.delta(directory));
+    }
+
+    public Scenario(TestDatabase source, Path directory, Destination destination) {
+        this(source.endpoint(), source::translate, directory, destination);
+        this.database = source;
+    }
+
+    public Scenario(Endpoint source, UnaryOperator<String> translation, Path directory, Destination destination) {
         this.endpoint = source;
+        this.translation = translation;
         this.directory = directory;
-        this.copier = new DirectCopy(SourceConnector.find(source), DirectCopy.delta(directory));
+        this.copier = new DirectCopy(SourceConnector.find(source), destination);
     }
 
     /** @param keys those of a table entry in braces, without {@code to}; the source is the table {@code subject} unless they name one */
@@ -75,8 +91,12 @@ public final class Scenario implements AutoCloseable {
 
     /** Commits the statements. */
     public Scenario sql(String... statements) {
+        if (database != null) {
+            database.execute(Stream.of(statements).map(translation).toArray(String[]::new));
+            return this;
+        }
         try (Connection connection = connect()) {
-            execute(connection, statements);
+            execute(connection, Stream.of(statements).map(translation).toArray(String[]::new));
             return this;
         } catch (SQLException e) {
             throw new IllegalStateException(e);
@@ -87,7 +107,7 @@ public final class Scenario implements AutoCloseable {
     public Connection begin(String... statements) throws SQLException {
         Connection connection = connect();
         connection.setAutoCommit(false);
-        execute(connection, statements);
+        execute(connection, Stream.of(statements).map(translation).toArray(String[]::new));
         return connection;
     }
 
@@ -148,7 +168,11 @@ public final class Scenario implements AutoCloseable {
                 new Verification("job", copy(), copier.destination().inspect(TARGET, copy().settings()));
         try (SourceSpool spool = new SourceSpool(Files.createTempDirectory(directory, "_spool"))) {
             Load load = spool.read(copier.source(), verification);
-            return copier.destination().compare(load, spool.batches()).differences().stream()
+            return copier
+                    .destination()
+                    .compare(load, spool.batches(), Files.createTempDirectory(directory, "_spool"))
+                    .differences()
+                    .stream()
                     .map(found -> (found.fault()
                                     ? found.kind().name()
                                     : found.kind().name().toLowerCase(Locale.ROOT)) + " " + found.examples())
@@ -184,5 +208,6 @@ public final class Scenario implements AutoCloseable {
     @Override
     public void close() {
         copier.source().close();
+        copier.destination().close();
     }
 }

@@ -3,6 +3,7 @@ package io.lakeferry.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.lakeferry.connector.jdbc.SqlText;
 import io.lakeferry.core.Cancellation;
@@ -40,7 +41,7 @@ public abstract class SourceContract {
     protected Source source;
     protected DirectCopy copier;
 
-    /** A database whose default schema is named {@code public}, and that folds names to lower case. */
+    /** A database that keeps names in lower case as they are. */
     protected abstract Endpoint endpoint();
 
     protected abstract void execute(String... statements);
@@ -52,12 +53,24 @@ public abstract class SourceContract {
 
     protected abstract String longTextType();
 
+    protected boolean hasType(TypeCase type) {
+        return true;
+    }
+
+    protected String schema() {
+        return "public";
+    }
+
+    protected void clear() {
+        execute("DROP TABLE IF EXISTS subject CASCADE");
+    }
+
     @BeforeEach
     void open(@TempDir Path directory) {
         lake = directory;
         source = SourceConnector.find(endpoint());
         copier = new DirectCopy(source, DirectCopy.delta(lake));
-        execute("DROP TABLE IF EXISTS subject CASCADE");
+        clear();
     }
 
     @AfterEach
@@ -65,8 +78,8 @@ public abstract class SourceContract {
         source.close();
     }
 
-    protected static Relation table(String name) {
-        return new Relation.Table(new TableName("public", name));
+    protected Relation table(String name) {
+        return new Relation.Table(new TableName(schema(), name));
     }
 
     protected Preview copy(Relation relation) {
@@ -76,6 +89,7 @@ public abstract class SourceContract {
     @ParameterizedTest
     @MethodSource("types")
     void aValueArrivesExactly(TypeCase type) {
+        assumeTrue(hasType(type), "this server lacks the type");
         execute(TypeCase.createTable("subject", List.of(type)));
 
         Preview copied = copy(table("subject"));
@@ -113,18 +127,19 @@ public abstract class SourceContract {
                 "x; drop table y"
             })
     void aNameIsNeverReadAsSqlOrAsAPath(String name) {
-        TableName table = new TableName("public", name);
+        TableName table = new TableName(schema(), name);
         execute(
                 "CREATE TABLE " + SQL.table(table) + " (" + SQL.identifier(name) + " integer PRIMARY KEY)",
                 "INSERT INTO " + SQL.table(table) + " VALUES (7)");
 
         Preview copied = copier.copy(new Relation.Table(table), table, TableSettings.DEFAULT);
 
-        assertThat(source.catalogue(new Cancellation()).tables()).contains(table);
+        assertThat(source.catalogue(new Cancellation()).tables())
+                .anyMatch(found -> found.toString().equalsIgnoreCase(table.toString()));
         assertThat(copied.columns()).extracting(Column::name).containsExactly(name.replaceAll("[ ;]", "_"));
         assertThat(DirectCopy.texts(copied)).containsExactly(List.of("7"));
-        assertThat(lake.toFile().list()).containsExactly("public");
-        assertThat(lake.resolve("public").toFile().list()).hasSize(1);
+        assertThat(lake.toFile().list()).containsExactly(schema());
+        assertThat(lake.resolve(schema()).toFile().list()).hasSize(1);
     }
 
     @Test

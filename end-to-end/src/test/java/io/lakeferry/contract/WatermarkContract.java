@@ -3,8 +3,8 @@ package io.lakeferry.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeferry.core.destination.Bookmark;
+import io.lakeferry.core.destination.Destination;
 import io.lakeferry.core.destination.Outcome;
-import io.lakeferry.core.job.Endpoint;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -17,24 +17,37 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What a watermark read must do on every source. A connector's test extends this and supplies an empty database. */
+/** What a watermark read must do on every source, into every destination. A connector's test extends this and supplies an empty database. */
 public abstract class WatermarkContract {
     protected Scenario job;
 
-    protected abstract Endpoint emptyDatabase();
+    private final Target target;
+
+    protected WatermarkContract(Target target) {
+        this.target = target;
+    }
+
+    /** From an empty database. */
+    protected abstract Scenario scenario(Path directory, Destination destination);
 
     protected abstract String rowVersionType();
 
     protected abstract String caseInsensitiveTextType();
 
+    protected String exactTextType() {
+        return "varchar(9)";
+    }
+
     @BeforeEach
     void open(@TempDir Path directory) {
-        job = new Scenario(emptyDatabase(), directory);
+        job = scenario(directory, target.empty(directory));
     }
 
     @AfterEach
     void close() {
-        job.close();
+        if (job != null) {
+            job.close();
+        }
     }
 
     @ParameterizedTest
@@ -99,7 +112,7 @@ public abstract class WatermarkContract {
     }
 
     private void assertOnlyNewRowsAreRead(String type, String first, String second) {
-        job.entry("read: watermark, watermark: mark, lookback: 0s")
+        job.entry("read: watermark, watermark: mark, lookback: 0s, cutTimes: true")
                 .sql(
                         "CREATE TABLE subject (id integer, mark " + type + ")",
                         "INSERT INTO subject VALUES (1, " + first + ")")
@@ -165,8 +178,8 @@ public abstract class WatermarkContract {
         String type = caseInsensitiveTextType();
         job.entry("read: watermark, watermark: mark, write: merge")
                 .sql(
-                        "CREATE TABLE subject (name " + type
-                                + ", exact varchar(9), mark integer, PRIMARY KEY (name, exact))",
+                        "CREATE TABLE subject (name " + type + ", exact " + exactTextType()
+                                + ", mark integer, PRIMARY KEY (name, exact))",
                         "INSERT INTO subject VALUES ('bär', 'a', 1), ('bär', 'A', 1), ('bar', 'a', 1)")
                 .run();
 

@@ -67,6 +67,10 @@ class ArchitectureIT {
     @CsvSource({
         "org.postgresql.., io.lakeferry.connector.postgresql..",
         "io.lakeferry.connector.postgresql.., io.lakeferry.connector.postgresql..",
+        "com.microsoft.., io.lakeferry.connector.sqlserver..",
+        "io.lakeferry.connector.sqlserver.., io.lakeferry.connector.sqlserver..",
+        "org.mariadb.., io.lakeferry.connector.mysql..",
+        "io.lakeferry.connector.mysql.., io.lakeferry.connector.mysql..",
         "io.delta.., io.lakeferry.connector.delta..",
         "io.lakeferry.connector.delta.., io.lakeferry.connector.delta..",
         "io.lakeferry.connector.jdbc.., io.lakeferry.connector.."

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.lakeferry.batches.BatchWriter;
 import io.lakeferry.core.plan.RowShaper;
+import io.lakeferry.core.plan.TableListReader;
 import io.lakeferry.core.source.Source;
 import io.lakeferry.core.source.SourceConnector;
 import io.lakeferry.messaging.Bus;
 import io.lakeferry.messaging.KafkaBus;
 import io.lakeferry.messaging.KafkaSettings;
 import io.lakeferry.messaging.Secrets;
+import io.lakeferry.messaging.Shared;
 import io.lakeferry.messaging.Work;
 import io.lakeferry.messaging.Worker;
 import io.lakeferry.messaging.protocol.Address;
@@ -38,7 +40,7 @@ import org.eclipse.microprofile.reactive.messaging.OnOverflow;
 class Extractor {
     private final Worker worker;
     private final Bus frames;
-    private final Sources sources;
+    private final Shared<Source> sources;
     private final Map<Lease, SplitSender> senders = new ConcurrentHashMap<>();
 
     @Inject
@@ -49,7 +51,7 @@ class Extractor {
             Secrets secrets) {
         this.worker = new Worker(Role.EXTRACTOR, kafka.lane(), bus);
         this.frames = new KafkaBus(frames, kafka);
-        this.sources = new Sources(endpoint -> SourceConnector.find(secrets.open(endpoint)));
+        this.sources = new Shared<>(endpoint -> SourceConnector.find(secrets.open(endpoint)), Source::close);
     }
 
     void start(@Observes StartupEvent event, ExtractorSettings settings) {
@@ -76,25 +78,28 @@ class Extractor {
 
     private Result run(Order.Assign assignment, Work work) {
         Task.ForExtractor task = (Task.ForExtractor) assignment.task();
-        try (Sources.Loan loan = sources.borrow(task.source())) {
+        try (Shared.Loan<Source> loan = sources.borrow(task.source())) {
             if (task instanceof Task.ListTables list) {
                 return new Result.Listed(
-                        loan.source().catalogue(work.cancellation()).narrowedTo(list.patterns()));
+                        loan.value().catalogue(work.cancellation()).narrowedTo(list.patterns()));
+            }
+            if (task instanceof Task.ReadSourceList read) {
+                return new Result.ListRead(TableListReader.read(loan.value(), read.list(), work.cancellation()));
             }
             if (task instanceof Task.FindIdle survey) {
-                return IdleSurvey.run(loan.source(), survey, work.cancellation());
+                return IdleSurvey.run(loan.value(), survey, work.cancellation());
             }
             if (task instanceof Task.PlanTable plan) {
-                return plan(loan.source(), plan, work);
+                return plan(loan.value(), plan, work);
             }
-            return read(loan.source(), (Task.ReadSplit) task, requireNonNull(assignment.loader()), work);
+            return read(loan.value(), (Task.ReadSplit) task, requireNonNull(assignment.loader()), work);
         }
     }
 
     private Result plan(Source source, Task.PlanTable task, Work work) {
         Source.Planned planned = source.plan(task.request(), task.readers(), work.cancellation());
         if (planned.plan().read().snapshot() != null) {
-            Sources.Loan loan = sources.borrow(task.source());
+            Shared.Loan<Source> loan = sources.borrow(task.source());
             work.holdUntilRevoked(() -> {
                 try (loan) {
                     planned.close();

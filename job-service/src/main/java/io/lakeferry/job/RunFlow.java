@@ -1,13 +1,13 @@
 package io.lakeferry.job;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.lakeferry.core.error.LakeferryException;
 import io.lakeferry.core.error.Problem;
 import io.lakeferry.core.event.Status;
 import io.lakeferry.core.job.Job;
-import io.lakeferry.core.job.NamePattern;
+import io.lakeferry.core.job.TableList;
 import io.lakeferry.core.plan.TableCopy;
-import io.lakeferry.core.plan.TableResolver;
-import io.lakeferry.core.source.Catalogue;
 import io.lakeferry.job.state.Run;
 import io.lakeferry.job.state.Runs;
 import io.lakeferry.job.state.State;
@@ -16,9 +16,9 @@ import io.lakeferry.job.state.TableRun;
 import io.lakeferry.job.state.TaskRow;
 import io.lakeferry.messaging.Secrets;
 import io.lakeferry.messaging.protocol.Result;
-import io.lakeferry.messaging.protocol.Task;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jboss.logging.Logger;
@@ -47,7 +47,8 @@ final class RunFlow {
                         new Run.Side(job.source().place(), secrets.seal(job.source())),
                         new Run.Side(job.destination().place(), secrets.seal(job.destination())));
                 run.setRepair(request.repair());
-                state.runs().add(run, new Runs.Selection(job.tables(), request.tables()));
+                run.setParallelTables(job.parallelTables());
+                state.runs().add(run, new Runs.Selection(job.tables(), job.tablesFrom(), request.tables()));
                 startNext(job.name());
             }
         });
@@ -59,52 +60,48 @@ final class RunFlow {
             state.runs().first(job, Status.WAITING).ifPresent(run -> {
                 run.start(Instant.now());
                 state.runs().save(run);
-                List<NamePattern> patterns =
-                        TableResolver.patterns(state.runs().selection(run.id()).entries());
-                state.tasks()
-                        .add(
-                                TableKey.ofRun(run.id()),
-                                new Task.ListTables(run.source().endpoint(), patterns));
-                state.tasks()
-                        .add(
-                                TableKey.ofRun(run.id()),
-                                new Task.CheckDestination(run.destination().endpoint()));
+                new ListingFlow(state, run).start();
             });
         }
     }
 
     void completed(TaskRow task, Result result) {
         Run run = state.runs().get(task.table().runId());
-        if (!task.table().isRun()) {
-            onTable(run, task.table(), flow -> flow.completed(result));
+        if (result instanceof Result.GroupCommitted committed) {
+            new GroupFlow(state, run, run.groupOf(task.table().index()).orElseThrow()).committed(committed.outcomes());
+            advance(run);
+        } else if (!task.table().isRun()) {
+            onTable(run, task, flow -> flow.completed(result));
         } else if (run.tableCount() > 0) {
             new SurveyFlow(state, run).completed(result);
             startTablesOnceSurveyed(run);
-        } else if (!state.tasks().anyOpen(task.table())) {
-            Catalogue catalogue = state.tasks()
-                    .results(task.table(), Result.Listed.class)
-                    .get(0)
-                    .catalogue();
-            state.tasks().removeAll(task.table());
-            addTables(run, catalogue);
+        } else {
+            list(run, result);
         }
     }
 
-    private void addTables(Run run, Catalogue catalogue) {
-        List<TableCopy> copies;
+    private void list(Run run, Result result) {
+        Optional<List<TableCopy>> copies;
         try {
-            Runs.Selection selection = state.runs().selection(run.id());
-            copies = Commands.choose(TableResolver.resolve(selection.entries(), catalogue), selection.tables());
+            copies = new ListingFlow(state, run).completed(result);
         } catch (LakeferryException e) {
             finish(run, Status.FAILED, e.problem());
             return;
         }
+        copies.ifPresent(found -> addTables(run, found));
+    }
+
+    private int parallelTables(Run run) {
+        return requireNonNullElse(run.parallelTables(), parallelTables);
+    }
+
+    private void addTables(Run run, List<TableCopy> copies) {
         for (int index = 0; index < copies.size(); index++) {
             state.tables().add(run, new TableRun(index, copies.get(index)));
         }
         run.setTableCount(copies.size());
         state.runs().save(run);
-        new SurveyFlow(state, run).start(copies, parallelTables);
+        new SurveyFlow(state, run).start(copies, parallelTables(run));
         startTablesOnceSurveyed(run);
     }
 
@@ -120,23 +117,28 @@ final class RunFlow {
             state.tasks().complete(task, new Result.Done());
             startTablesOnceSurveyed(run);
         } else if (task.table().isRun()) {
+            TableList list = state.runs().selection(run.id()).tablesFrom();
+            String side = (task.kind() == TaskRow.Kind.LOAD ? run.destination() : run.source()).place();
             finish(
                     run,
                     Status.FAILED,
-                    problem.at((task.kind() == TaskRow.Kind.LOAD ? run.destination() : run.source()).place()));
+                    list != null && problem.place().startsWith(list.place()) ? problem : problem.at(side));
         } else {
-            onTable(run, task.table(), flow -> flow.failed(problem, task.lease().attempt()));
+            onTable(run, task, flow -> flow.failed(problem, task.lease().attempt()));
         }
     }
 
     void progress(TableKey table) {
-        onTable(state.runs().get(table.runId()), table, TableFlow::progress);
+        new TableFlow(state, state.runs().get(table.runId()), state.tables().get(table)).progress();
     }
 
-    private void onTable(Run run, TableKey key, Consumer<TableFlow> step) {
-        TableRun table = state.tables().get(key);
+    private void onTable(Run run, TaskRow task, Consumer<TableFlow> step) {
+        TableRun table = state.tables().get(task.table());
         step.accept(new TableFlow(state, run, table));
-        if (table.status() != Status.RUNNING) {
+        Optional<List<Integer>> group = run.groupOf(table.index());
+        group.ifPresent(members ->
+                new GroupFlow(state, run, members).review(table, task.lease().attempt()));
+        if (table.status() != Status.RUNNING || group.isPresent()) {
             advance(run);
         }
     }
@@ -158,8 +160,11 @@ final class RunFlow {
 
     private void advance(Run run) {
         int running = state.tables().countRunning(run.id());
-        List<TableRun> next =
-                state.tables().withStatus(run.id(), Status.WAITING, Math.max(0, parallelTables - running));
+        List<TableRun> next = state.tables()
+                .withStatus(
+                        run.id(),
+                        Status.WAITING,
+                        Math.max(0, parallelTables(run) - state.tasks().countBusyTables(run.id())));
         next.forEach(table -> new TableFlow(state, run, table).start());
         if (running == 0 && next.isEmpty()) {
             boolean cutShort = run.isCancelled() && (run.tableCount() == 0 || any(run, Status.CANCELLED));

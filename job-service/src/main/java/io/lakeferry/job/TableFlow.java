@@ -133,8 +133,17 @@ final class TableFlow {
                 table.rowsRead(), staged.stream().mapToLong(StagedSplit::rows).sum());
         // This also lets go of the source's snapshot.
         state.tasks().removeAll(key);
+        if (run.groupOf(table.index()).isPresent()) {
+            enter(new Phase.Staged(load, staged));
+            return;
+        }
         state.tasks().add(key, new Task.CommitLoad(run.destination().endpoint(), load, staged));
         enter(new Phase.Committing(load));
+    }
+
+    /** Its group's commit has been asked for. */
+    void awaitCommit() {
+        enter(new Phase.Committing(((Phase.Staged) table.phase()).load()));
     }
 
     private void committed(Outcome outcome) {
@@ -159,8 +168,8 @@ final class TableFlow {
     /** @param attempt the one that failed last */
     void failed(Problem problem, int attempt) {
         Phase phase = table.phase();
-        if (phase instanceof Phase.Aborting aborting) {
-            LOG.warnf("Staged files of %s stay until its next commit: %s", copy.to(), problem.describe());
+        if (phase instanceof Phase.Aborting aborting && problem.code() != ErrorCode.LINKED_TABLE_FAILED) {
+            LOG.warnf("Staged rows of %s stay until its next commit: %s", copy.to(), problem.describe());
             end(aborting.outcome());
         } else if (problem.code().recovery() == ErrorCode.Recovery.RESTART_TABLE && table.restarts() < MAX_RESTARTS) {
             LOG.infof("Starting %s over: %s", copy.to(), problem.cause());

@@ -85,6 +85,7 @@ class CoordinatorTest {
             TableState.Outsiders.NOTHING,
             List.of(),
             null,
+            null,
             null));
 
     private record Settings(Optional<Path> directory, Duration lease, int parallelTables) implements JobSettings {}
@@ -107,7 +108,9 @@ class CoordinatorTest {
                 "shop",
                 new Endpoint("source", "url", null, null, "/"),
                 new Endpoint("destination", "lake", null, null, "/"),
-                List.of(entry)));
+                List.of(entry),
+                null,
+                null));
         tick(1);
     }
 
@@ -194,8 +197,12 @@ class CoordinatorTest {
 
     private static Result planned(Relation relation, String snapshot, List<String> splits) {
         TableRead read = new TableRead(
-                relation, List.of(new SourceColumn("id", "int", ColumnType.Scalar.INTEGER, true)), null, snapshot);
-        return new Result.Planned(new ReadPlan(read, splits, null, RowIdentity.NONE, "", null));
+                relation,
+                List.of(new SourceColumn("id", "int", ColumnType.Scalar.INTEGER, true, null)),
+                null,
+                snapshot,
+                false);
+        return new Result.Planned(new ReadPlan(read, splits, null, RowIdentity.NONE, "", null, null, List.of()));
     }
 
     private <T extends StatusEvent> T last(Class<T> type) {
@@ -382,7 +389,9 @@ class CoordinatorTest {
                 IntStream.range(0, 27)
                         .<TableEntry>mapToObj(index -> new TableEntry.Query(
                                 "job.yaml:9", "select", new TableName(null, "t" + index), incremental))
-                        .toList()));
+                        .toList(),
+                null,
+                null));
         command("key");
         answer(Task.CheckDestination.class, new Result.Done());
         answer(Task.ListTables.class, LISTED);

@@ -3,17 +3,19 @@ package io.lakeferry.loader;
 import io.lakeferry.core.destination.Destination;
 import io.lakeferry.core.destination.DestinationConnector;
 import io.lakeferry.core.error.LakeferryException;
+import io.lakeferry.core.plan.TableListReader;
 import io.lakeferry.core.plan.TablePlanner;
 import io.lakeferry.core.source.ReadRequest;
 import io.lakeferry.core.source.Start;
 import io.lakeferry.messaging.Bus;
 import io.lakeferry.messaging.KafkaSettings;
 import io.lakeferry.messaging.Secrets;
+import io.lakeferry.messaging.Shared;
+import io.lakeferry.messaging.Work;
 import io.lakeferry.messaging.Worker;
 import io.lakeferry.messaging.protocol.Frame;
 import io.lakeferry.messaging.protocol.Result;
 import io.lakeferry.messaging.protocol.Role;
-import io.lakeferry.messaging.protocol.SealedEndpoint;
 import io.lakeferry.messaging.protocol.Task;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
@@ -33,14 +35,15 @@ class Loader {
     private static final int STREAMS = 16;
 
     private final Worker worker;
-    private final Secrets secrets;
+    private final Shared<Destination> destinations;
     private final Receivers receivers;
 
     @Inject
     Loader(Bus bus, KafkaSettings kafka, Secrets secrets) {
         this.worker = new Worker(Role.LOADER, kafka.lane(), bus);
-        this.secrets = secrets;
-        this.receivers = new Receivers(worker, bus, this::open);
+        this.destinations =
+                new Shared<>(endpoint -> DestinationConnector.find(secrets.open(endpoint)), Destination::close);
+        this.receivers = new Receivers(worker, bus, destinations);
     }
 
     void start(@Observes StartupEvent event, LoaderSettings settings) {
@@ -55,7 +58,7 @@ class Loader {
     @NonBlocking
     void onOrder(ConsumerRecord<String, byte[]> record) {
         var unused = worker.receive(
-                record.key(), record.value(), (assignment, work) -> run((Task.ForLoader) assignment.task()));
+                record.key(), record.value(), (assignment, work) -> run((Task.ForLoader) assignment.task(), work));
     }
 
     @Incoming("row-batches")
@@ -66,8 +69,23 @@ class Loader {
         }
     }
 
-    private Result run(Task.ForLoader task) {
-        Destination destination = open(task.destination());
+    private Result run(Task.ForLoader task, Work work) {
+        try (Shared.Loan<Destination> loan = destinations.borrow(task.destination())) {
+            return run(loan.value(), task, work);
+        }
+    }
+
+    private Result run(Destination destination, Task.ForLoader task, Work work) {
+        if (task instanceof Task.ReadDestinationList read) {
+            return new Result.ListRead(TableListReader.read(destination.asSource(), read.list(), work.cancellation()));
+        }
+        if (task instanceof Task.FindGroups find) {
+            return new Result.Groups(destination.linkedGroups(find.tables()));
+        }
+        if (task instanceof Task.CommitGroup commit) {
+            return new Result.GroupCommitted(
+                    destination.commitTogether(commit.loads().unpack()));
+        }
         if (task instanceof Task.InspectTable inspect) {
             return new Result.Inspected(destination.inspect(inspect.table(), inspect.settings()));
         }
@@ -80,10 +98,10 @@ class Loader {
         if (task instanceof Task.AbortLoad abort) {
             receivers.stop(abort.load());
             destination.abort(abort.load());
-        } else {
-            destination.checkWritable();
+            return new Result.Done();
         }
-        return new Result.Done();
+        destination.checkWritable();
+        return destination.hasLinks() ? new Result.HasLinks() : new Result.Done();
     }
 
     private static Result findPositions(Destination destination, Task.FindPositions task) {
@@ -102,9 +120,5 @@ class Loader {
             }
         });
         return new Result.Positions(requests);
-    }
-
-    private Destination open(SealedEndpoint destination) {
-        return DestinationConnector.find(secrets.open(destination));
     }
 }

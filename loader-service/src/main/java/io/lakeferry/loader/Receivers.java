@@ -3,23 +3,22 @@ package io.lakeferry.loader;
 import io.lakeferry.core.destination.Destination;
 import io.lakeferry.core.destination.Load;
 import io.lakeferry.messaging.Bus;
+import io.lakeferry.messaging.Shared;
 import io.lakeferry.messaging.Work;
 import io.lakeferry.messaging.Worker;
 import io.lakeferry.messaging.protocol.Frame;
 import io.lakeferry.messaging.protocol.Lease;
-import io.lakeferry.messaging.protocol.SealedEndpoint;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 
 /** Hands each frame to the receiver of its split, which runs on a thread of its own. */
 final class Receivers {
     private final Worker worker;
     private final Bus bus;
-    private final Function<SealedEndpoint, Destination> destinations;
+    private final Shared<Destination> destinations;
     private final Map<Lease, SplitReceiver> running = new ConcurrentHashMap<>();
 
-    Receivers(Worker worker, Bus bus, Function<SealedEndpoint, Destination> destinations) {
+    Receivers(Worker worker, Bus bus, Shared<Destination> destinations) {
         this.worker = worker;
         this.bus = bus;
         this.destinations = destinations;

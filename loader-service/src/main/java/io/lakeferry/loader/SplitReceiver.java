@@ -8,18 +8,17 @@ import io.lakeferry.core.destination.Staging;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.messaging.Bus;
 import io.lakeferry.messaging.Envelope;
+import io.lakeferry.messaging.Shared;
 import io.lakeferry.messaging.Work;
 import io.lakeferry.messaging.Worker;
 import io.lakeferry.messaging.protocol.Frame;
 import io.lakeferry.messaging.protocol.Order;
-import io.lakeferry.messaging.protocol.SealedEndpoint;
 import io.lakeferry.messaging.protocol.SplitTarget;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.function.Function;
 
 /** Stages the frames of one attempt at a split, and returns credit as it goes. Duplicates are dropped; a gap fails it. */
 final class SplitReceiver {
@@ -47,13 +46,13 @@ final class SplitReceiver {
         }
     }
 
-    void run(Function<SealedEndpoint, Destination> destinations) {
+    void run(Shared<Destination> destinations) {
         SplitTarget target = opening.target();
         try {
             StagedSplit staged;
             try (Cancellation.Registration ignored = work.cancellation().onCancel(() -> queue.add(Optional.empty()));
-                    Staging staging = destinations
-                            .apply(target.destination())
+                    Shared.Loan<Destination> loan = destinations.borrow(target.destination());
+                    Staging staging = loan.value()
                             .stage(target.load(), target.split(), work.lease().attempt())) {
                 staged = stage(staging);
             }

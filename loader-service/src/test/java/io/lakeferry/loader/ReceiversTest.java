@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeferry.core.Json;
 import io.lakeferry.core.destination.Bookmark;
+import io.lakeferry.core.destination.Destination;
 import io.lakeferry.core.destination.DestinationConnector;
 import io.lakeferry.core.destination.Load;
 import io.lakeferry.core.error.ErrorCode;
@@ -13,6 +14,7 @@ import io.lakeferry.core.job.WriteMode;
 import io.lakeferry.core.source.RowIdentity;
 import io.lakeferry.core.type.TableName;
 import io.lakeferry.messaging.Bus;
+import io.lakeferry.messaging.Shared;
 import io.lakeferry.messaging.Worker;
 import io.lakeferry.messaging.protocol.Address;
 import io.lakeferry.messaging.protocol.Frame;
@@ -46,7 +48,11 @@ class ReceiversTest {
     Path lake;
 
     private final Receivers receivers = new Receivers(
-            worker, bus, endpoint -> DestinationConnector.find(new Endpoint("", lake.toString(), null, null, "/")));
+            worker,
+            bus,
+            new Shared<>(
+                    endpoint -> DestinationConnector.find(new Endpoint("", lake.toString(), null, null, "/")),
+                    Destination::close));
     private final Load load = new Load(
             "job",
             "run",
@@ -61,7 +67,8 @@ class ReceiversTest {
             List.of(),
             true,
             null,
-            Bookmark.of(WriteMode.OVERWRITE));
+            Bookmark.of(WriteMode.OVERWRITE),
+            null);
 
     private void send(Frame.Kind kind, int sequence, byte[] payload) {
         byte[] bytes = ByteBuffer.allocate(Frame.HEADER_BYTES + payload.length)

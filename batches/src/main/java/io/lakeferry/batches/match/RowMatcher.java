@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.lakeferry.batches.read.RowSet;
 import io.lakeferry.batches.read.View;
 import io.lakeferry.core.destination.Load;
-import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.job.WriteMode;
 import io.lakeferry.core.type.Column;
 import io.lakeferry.core.value.TextEquality;
@@ -106,13 +105,7 @@ final class RowMatcher {
             ordered = ranking.goesOn();
         }
         if (!rivals.isEmpty()) {
-            throw ErrorCode.DUPLICATE_KEY
-                    .problem(
-                            "several rows have the same key" + (watermark == null ? "" : " and the same watermark")
-                                    + ", so none is the latest",
-                            "Give a 'key' that tells the rows apart, or copy a query that picks one of them.")
-                    .withDetail(rivals.describe(key(), 1).get(0))
-                    .exception();
+            throw load.identity().repeatedKey(rivals.describe(key(), 1).get(0));
         }
         return superseded;
     }

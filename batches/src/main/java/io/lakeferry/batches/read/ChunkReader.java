@@ -9,7 +9,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.util.zip.CRC32;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.format.DataPageHeader;
@@ -27,7 +27,7 @@ final class ChunkReader {
     /** A dictionary lets a small page stand for far more bytes than it has. */
     private static final int MAX_STEP_BYTES = 1 << 20;
 
-    private final FileChannel file;
+    private final SeekableByteChannel file;
     private final PageDecompressor decompressor;
     private final StoredColumn column;
     private final CompressionCodecName codec;
@@ -40,7 +40,11 @@ final class ChunkReader {
     private @Nullable Page page;
 
     ChunkReader(
-            FileChannel file, PageDecompressor decompressor, StoredColumn column, BlockMetaData group, int firstRow) {
+            SeekableByteChannel file,
+            PageDecompressor decompressor,
+            StoredColumn column,
+            BlockMetaData group,
+            int firstRow) {
         ColumnChunkMetaData chunk = group.getColumns().get(column.leaf());
         this.file = file;
         this.decompressor = decompressor;
@@ -125,8 +129,8 @@ final class ChunkReader {
         byte[] bytes = new byte[header.getCompressed_page_size()];
         for (int done = 0; done < bytes.length; ) {
             // In steps, as the JDK keeps a direct buffer of the largest read for each thread.
-            int read = file.read(
-                    ByteBuffer.wrap(bytes, done, Math.min(MAX_STEP_BYTES, bytes.length - done)), start + done);
+            int read = file.position(start + done)
+                    .read(ByteBuffer.wrap(bytes, done, Math.min(MAX_STEP_BYTES, bytes.length - done)));
             if (read < 0) {
                 throw new IllegalArgumentException("a page that is cut short");
             }

@@ -5,7 +5,7 @@ import io.lakeferry.core.error.LakeferryException;
 import io.lakeferry.core.type.Column;
 import io.lakeferry.core.type.ColumnType;
 import java.io.IOException;
-import java.nio.file.Files;
+import java.nio.channels.SeekableByteChannel;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,8 +19,6 @@ import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
-import org.apache.parquet.io.LocalInputFile;
-import org.apache.parquet.io.SeekableInputStream;
 import org.apache.parquet.schema.Type;
 
 /** What a Parquet file says of its own rows. */
@@ -49,10 +47,10 @@ public final class ParquetFooter {
     }
 
     public static ParquetFooter read(DataFile file) throws IOException {
-        LocalInputFile input = new LocalInputFile(file.path());
-        long bytes = Files.size(file.path());
-        try (SeekableInputStream stream = input.newStream()) {
-            return new ParquetFooter(file, bytes, ParquetFileReader.readFooter(input, OPTIONS, stream));
+        try (SeekableByteChannel channel = file.open()) {
+            ChannelInput input = new ChannelInput(channel);
+            return new ParquetFooter(
+                    file, channel.size(), ParquetFileReader.readFooter(input, OPTIONS, input.newStream()));
         } catch (RuntimeException e) {
             throw unreadable(file, "is not a whole Parquet file");
         }

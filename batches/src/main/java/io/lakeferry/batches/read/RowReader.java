@@ -9,7 +9,7 @@ import io.lakeferry.core.value.JavaValues;
 import io.lakeferry.core.value.ValueSink;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -40,11 +40,11 @@ public final class RowReader implements AutoCloseable {
     private final Map<Integer, ChunkReader> chunks = new HashMap<>();
     private final PageDecompressor decompressor = new PageDecompressor();
     private final int[] positions = new int[MAX_STEP_ROWS];
-    private final FileChannel channel;
+    private final SeekableByteChannel channel;
     private int groupEnd;
     private int count;
 
-    private RowReader(DataFile file, RoaringBitmap rows, View view) throws IOException {
+    public RowReader(DataFile file, RoaringBitmap rows, View view) throws IOException {
         ParquetFooter footer = ParquetFooter.read(file);
         this.file = file;
         this.columns = view.columns();
@@ -61,7 +61,7 @@ public final class RowReader implements AutoCloseable {
                 fixed.put(index, JavaValues.writer(column.type(), value == null ? null : value.orElse(null)));
             }
         }
-        this.channel = FileChannel.open(file.path());
+        this.channel = file.open();
     }
 
     /** Calls {@code step} until all the rows have been offered, in the order of the file. */
@@ -75,7 +75,8 @@ public final class RowReader implements AutoCloseable {
         }
     }
 
-    private boolean next() throws IOException {
+    /** Moves on to the next step, if there is one. */
+    public boolean next() throws IOException {
         if (!wanted.hasNext()) {
             return false;
         }

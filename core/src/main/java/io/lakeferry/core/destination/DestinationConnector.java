@@ -15,8 +15,10 @@ public interface DestinationConnector {
         return Providers.of(DestinationConnector.class)
                 .filter(connector -> connector.accepts(resolved.url()))
                 .findFirst()
-                .orElseThrow(() -> ErrorCode.INVALID_JOB.exception(
-                        "no connector writes to " + resolved.displayUrl(), "Give a local folder, such as ./lake."))
+                .orElseThrow(
+                        () -> ErrorCode.INVALID_JOB.exception(
+                                "no connector writes to " + resolved.displayUrl(),
+                                "Give a local folder, such as ./lake, or a URL that starts with jdbc:postgresql:, jdbc:sqlserver:, jdbc:mysql: or jdbc:mariadb:."))
                 .open(resolved);
     }
 }

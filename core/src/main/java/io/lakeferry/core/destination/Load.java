@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param readsAll whether the batches hold every row of the source
  * @param reset the one that this load carries out
  * @param bookmark what the commit leaves for the next run
+ * @param sql null unless the table is in a database
  */
 public record Load(
         String job,
@@ -39,7 +40,8 @@ public record Load(
         List<String> partitionBy,
         boolean readsAll,
         @Nullable Reset reset,
-        Bookmark bookmark) {
+        Bookmark bookmark,
+        @Nullable SqlLoad sql) {
     public static final String VALID_FROM = "valid_from";
     public static final String VALID_TO = "valid_to";
     public static final String IS_CURRENT = "is_current";

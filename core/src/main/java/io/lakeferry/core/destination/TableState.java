@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param empty whether the table is known to have no rows
  * @param lastColumnId if columns are stored under ids and names of their own, the highest id that has been used
  * @param highest the highest watermark among the rows, if the load is to go on from there
+ * @param sql null unless the table is in a database
  */
 public record TableState(
         long version,
@@ -41,7 +42,8 @@ public record TableState(
         Outsiders outsiders,
         List<String> partitionBy,
         @Nullable Integer lastColumnId,
-        @Nullable String highest) {
+        @Nullable String highest,
+        @Nullable SqlTable sql) {
     public static final long ABSENT = -1;
 
     /** What other writers have done since Lakeferry's last commit. */
@@ -72,7 +74,8 @@ public record TableState(
                 outsiders,
                 partitionBy,
                 lastColumnId,
-                value);
+                value,
+                sql);
     }
 
     /** The column whose highest value a load needs to go on from, if it does. */

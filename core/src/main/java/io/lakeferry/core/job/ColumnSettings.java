@@ -7,9 +7,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * @param onlyListed whether columns without a rule are left out
  * @param frozen whether a change of the source's columns stops the table
+ * @param cutTimes whether a database may keep instants as Delta does: to the microsecond, without their offset
  */
-public record ColumnSettings(List<Rule> rules, boolean onlyListed, List<AuditColumn> audit, boolean frozen) {
-    public static final ColumnSettings NONE = new ColumnSettings(List.of(), false, List.of(), false);
+public record ColumnSettings(
+        List<Rule> rules, boolean onlyListed, List<AuditColumn> audit, boolean frozen, boolean cutTimes) {
+    public static final ColumnSettings NONE = new ColumnSettings(List.of(), false, List.of(), false, false);
 
     /** @param column the source's name for it, as typed */
     public record Rule(

@@ -16,7 +16,8 @@ final class ColumnsReader {
     private ColumnsReader() {}
 
     /** {@code columns} is either rules by name, or a list of the wanted columns, each with or without a rule. */
-    static ColumnSettings read(Optional<YamlValue> columns, Optional<YamlValue> audit, boolean frozen) {
+    static ColumnSettings read(
+            Optional<YamlValue> columns, Optional<YamlValue> audit, boolean frozen, boolean cutTimes) {
         List<ColumnSettings.Rule> rules = new ArrayList<>();
         Set<String> names = new HashSet<>();
         for (YamlValue item : columns.map(YamlValue::filledItems).orElse(List.of())) {
@@ -31,7 +32,7 @@ final class ColumnsReader {
         audit.ifPresent(value -> value.entries("Write each column as 'NAME: extractionTime', or 'NAME: {value: TEXT}'.")
                 .forEach((name, fact) -> added.add(auditColumn(name, fact))));
         return new ColumnSettings(
-                rules, columns.filter(value -> !value.isMapping()).isPresent(), added, frozen);
+                rules, columns.filter(value -> !value.isMapping()).isPresent(), added, frozen, cutTimes);
     }
 
     private static List<ColumnSettings.Rule> rules(YamlValue item) {

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -24,13 +25,19 @@ public record Endpoint(
         String url,
         @Nullable String user,
         @Nullable String password,
+        @Nullable String accessToken,
         String baseDirectory) {
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{(env|file):([^}]+)}");
-    private static final Pattern SECRET_OPTION = Pattern.compile("(?i)(?:password|pwd|secret|token|sig)=([^&;]+)");
+    private static final Pattern SECRET_OPTION =
+            Pattern.compile("(?i)(?:password|pwd|secret|token|sig)\\s*=\\s*(\\{(?:[^}]|}})*}|[^&;]+)");
     /** The password may hold any character, but does not look like a port. */
-    private static final Pattern USER_AND_PASSWORD = Pattern.compile("(?<=//)[^/:@\\[]*:(?!\\d+[/?;,])(.+)@");
+    private static final Pattern USER_AND_PASSWORD = Pattern.compile("(?<=//)[^/:@;?\\[]*:(?!\\d+[/?;,])(.+)@");
 
     private static final String HIDDEN = "***";
+
+    public Endpoint(String place, String url, @Nullable String user, @Nullable String password, String baseDirectory) {
+        this(place, url, user, password, null, baseDirectory);
+    }
 
     public Endpoint resolve() {
         return new Endpoint(
@@ -38,6 +45,7 @@ public record Endpoint(
                 substitute(url),
                 user == null ? null : substitute(user),
                 password == null ? null : substitute(password),
+                accessToken == null ? null : substitute(accessToken),
                 baseDirectory);
     }
 
@@ -81,7 +89,10 @@ public record Endpoint(
                 result = hide(result, secret.group(1));
             }
         }
-        return password == null || password.isEmpty() ? result : hide(result, password);
+        for (String secret : Arrays.asList(password, accessToken)) {
+            result = secret == null || secret.isEmpty() ? result : hide(result, secret);
+        }
+        return result;
     }
 
     /** Whole words only: blanking a short password inside other words would garble the text and spell it out. */

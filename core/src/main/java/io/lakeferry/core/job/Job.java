@@ -1,7 +1,18 @@
 package io.lakeferry.core.job;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-public record Job(String name, Endpoint source, Endpoint destination, List<TableEntry> tables) {
+/**
+ * @param tables empty if they come from a list
+ * @param parallelTables how many are in progress at once; null for job-service's own setting
+ */
+public record Job(
+        String name,
+        Endpoint source,
+        Endpoint destination,
+        List<TableEntry> tables,
+        @Nullable TableList tablesFrom,
+        @Nullable Integer parallelTables) {
     public static final int MAX_TABLES = 5000;
 }

@@ -26,6 +26,7 @@ public final class JobFile {
     private static final int MAX_CHARACTERS = 3_000_000;
 
     private static final int MAX_NAME_CHARACTERS = 200;
+    private static final int MAX_PARALLEL_TABLES = 256;
     private static final List<String> TABLE_KEYS = Stream.concat(
                     Stream.of("from", "query", "to", "exclude"), SettingsReader.KEYS.stream())
             .toList();
@@ -38,7 +39,7 @@ public final class JobFile {
                 .orElseThrow(() ->
                         unreadable(file, "the file is empty", "A job needs name, source, destination and tables."));
         YamlValue.Fields job = new YamlValue(file, "the job", root, root)
-                .fields(List.of("name", "source", "destination", "defaults", "tables"));
+                .fields(List.of("name", "source", "destination", "defaults", "tables", "tablesFrom", "parallelTables"));
         String directory =
                 requireNonNull(path.toAbsolutePath().getParent()).normalize().toString();
         Map<String, YamlValue> defaults = job.optional("defaults")
@@ -48,7 +49,32 @@ public final class JobFile {
                 name(job.required("name")),
                 endpoint(job.required("source"), "source", directory),
                 endpoint(job.required("destination"), "destination", directory),
-                tables(job.required("tables"), defaults));
+                job.optional("tablesFrom").isPresent() ? List.of() : tables(job.required("tables"), defaults),
+                job.optional("tablesFrom").map(value -> tableList(value, job)).orElse(null),
+                job.optional("parallelTables")
+                        .map(value -> value.number(MAX_PARALLEL_TABLES))
+                        .orElse(null));
+    }
+
+    private static TableList tableList(YamlValue value, YamlValue.Fields job) {
+        if (job.optional("tables").isPresent()) {
+            throw value.invalid("the job has both tables and tablesFrom", "Keep one.");
+        }
+        YamlValue.Fields fields = value.fields(List.of("side", "table", "query", "dataSet"));
+        NamePattern table = fields.optional("table").map(JobFile::pattern).orElse(null);
+        if ((table != null) == fields.optional("query").isPresent() || (table != null && table.hasWildcard())) {
+            throw value.invalid(
+                    "tablesFrom needs exactly one table or query", "Write, for example, 'table: dbo.Metadata'.");
+        }
+        Optional<YamlValue> defaults = job.optional("defaults").filter(YamlValue::isMapping);
+        return new TableList(
+                value.place() + ", tablesFrom",
+                fields.required("side").choice(TableList.Side.class),
+                table,
+                fields.optional("query").map(YamlValue::sql).orElse(null),
+                fields.optional("dataSet").map(YamlValue::text).orElse(null),
+                defaults.orElse(value).place(),
+                defaults.map(YamlValue::toYaml).orElse("{}"));
     }
 
     private static Optional<Node> compose(Path path) {
@@ -97,7 +123,7 @@ public final class JobFile {
     }
 
     private static Endpoint endpoint(YamlValue value, String side, String directory) {
-        YamlValue.Fields fields = value.fields(List.of("url", "user", "password"));
+        YamlValue.Fields fields = value.fields(List.of("url", "user", "password", "accessToken"));
         String url = setting(fields.required("url")).strip();
         if (url.isEmpty()) {
             throw value.invalid("the url of the " + side + " is empty", "Give a JDBC URL or a folder.");
@@ -107,6 +133,7 @@ public final class JobFile {
                 url,
                 fields.optional("user").map(JobFile::setting).orElse(null),
                 fields.optional("password").map(JobFile::setting).orElse(null),
+                fields.optional("accessToken").map(JobFile::setting).orElse(null),
                 directory);
     }
 

@@ -60,6 +60,12 @@ public record NamePattern(@Nullable Part schema, Part name) {
         return plain == null ? null : new Part(plain, false);
     }
 
+    /** Names in which no sign means anything. */
+    public static NamePattern literal(@Nullable String schema, String name) {
+        return new NamePattern(
+                schema == null ? null : new Part(schema, schema.contains("*")), new Part(name, name.contains("*")));
+    }
+
     public boolean hasWildcard() {
         return name.hasWildcard() || (schema != null && schema.hasWildcard());
     }

@@ -24,6 +24,7 @@ final class SettingsReader {
             "columns",
             "audit",
             "freezeSchema",
+            "cutTimes",
             "partitionBy",
             "deletionVectors",
             "columnMapping",
@@ -71,7 +72,7 @@ final class SettingsReader {
                                 "'write: merge' and 'deleteMissing: true'")
                         .map(SettingsReader::flagColumn)
                         .orElse(null),
-                ColumnsReader.read(find("columns"), find("audit"), isOn(find("freezeSchema"))),
+                ColumnsReader.read(find("columns"), find("audit"), isOn(find("freezeSchema")), isOn(find("cutTimes"))),
                 new StorageSettings(
                         find("partitionBy").map(YamlValue::names).orElse(List.of()),
                         isOn(findIf(write.isKeyed(), "deletionVectors", KEYED_WRITES)),

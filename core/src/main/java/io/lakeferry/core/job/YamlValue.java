@@ -9,6 +9,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import org.snakeyaml.engine.v2.api.DumpSettings;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.api.lowlevel.Present;
+import org.snakeyaml.engine.v2.api.lowlevel.Serialize;
+import org.snakeyaml.engine.v2.common.FlowStyle;
+import org.snakeyaml.engine.v2.common.ScalarStyle;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
@@ -16,6 +23,7 @@ import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 import org.snakeyaml.engine.v2.nodes.Tag;
+import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /** A YAML node that knows its place in the file. Scalars stay the text that was typed: {@code 007} is not 7. */
 final class YamlValue {
@@ -32,6 +40,44 @@ final class YamlValue {
         this.key = key;
         this.node = node;
         this.anchor = anchor;
+    }
+
+    /** A value that comes from elsewhere than a file. */
+    static YamlValue of(String place, String key, String text) {
+        Node node = new ScalarNode(Tag.STR, text, ScalarStyle.DOUBLE_QUOTED);
+        return new YamlValue(place, key, node, node);
+    }
+
+    static YamlValue of(String place, String key, List<String> texts) {
+        Node node = new SequenceNode(
+                Tag.SEQ, texts.stream().map(text -> of(place, key, text).node).toList(), FlowStyle.FLOW);
+        return new YamlValue(place, key, node, node);
+    }
+
+    /** The reverse of {@link #toYaml}. All of the value is at the one place. */
+    static YamlValue parse(String place, String key, String yaml) {
+        Node node = new Compose(LoadSettings.builder()
+                        .setSchema(new CoreSchema())
+                        .setUseMarks(false)
+                        .build())
+                .composeString(yaml)
+                .orElseThrow();
+        return new YamlValue(place, key, node, node);
+    }
+
+    String toYaml() {
+        DumpSettings settings =
+                DumpSettings.builder().setSchema(new CoreSchema()).build();
+        return new Present(settings)
+                .emitToString(new Serialize(settings).serializeOne(node).iterator());
+    }
+
+    int number(int highest) {
+        String typed = text().strip();
+        if (!typed.matches("0*[1-9]\\d{0,8}") || Integer.parseInt(typed) > highest) {
+            throw invalid("'" + typed + "' is not a value of " + key, "Use a whole number from 1 to " + highest + ".");
+        }
+        return Integer.parseInt(typed);
     }
 
     static String place(String file, Optional<Mark> mark) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.lakeferry.core.destination.Bookmark;
 import io.lakeferry.core.destination.Reset;
+import io.lakeferry.core.destination.SqlLoad;
 import io.lakeferry.core.destination.TableState;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.job.ColumnSettings;
@@ -13,6 +14,8 @@ import io.lakeferry.core.source.SourceColumn;
 import io.lakeferry.core.type.Column;
 import io.lakeferry.core.type.ColumnType;
 import io.lakeferry.core.type.ColumnType.Scalar;
+import io.lakeferry.core.type.SqlColumn;
+import io.lakeferry.core.type.SqlType;
 import io.lakeferry.core.value.Casts;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,6 +34,7 @@ final class ColumnMapping {
     private final Map<String, String> wantedNames = new HashMap<>();
     private final List<Column> columns = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
+    private final @Nullable SqlColumnMapping sql;
     private int lastId;
 
     ColumnMapping(TableState state, TableSettings settings) {
@@ -38,7 +42,11 @@ final class ColumnMapping {
         this.settings = settings;
         this.replaces = settings.write() == WriteMode.OVERWRITE || state.reset() == Reset.REPLACE;
         this.lastId = requireNonNullElse(state.lastColumnId(), 0);
-        if (state.reset() != Reset.REPLACE) {
+        this.sql = state.sql() == null
+                ? null
+                : new SqlColumnMapping(state.sql(), state.exists(), change -> changed(change, ""));
+        // A database's table keeps its columns, as views and grants depend on them.
+        if (state.reset() != Reset.REPLACE || sql != null) {
             state.columns().forEach(column -> unmatched.put(column.foldedName(), column));
         }
     }
@@ -55,7 +63,8 @@ final class ColumnMapping {
         }
         String name = requireNonNullElse(rule.as(), from.name());
         Column present = unmatched.get(Column.fold(state.allowedName(name)));
-        return add(name, cast == null ? storedType(from.type(), present) : cast);
+        ColumnType uncast = sql == null ? storedType(from.type(), present) : from.type();
+        return add(name, requireNonNullElse(cast, uncast), SqlColumnMapping.origin(from, cast));
     }
 
     /** A time without a zone is stored as a plain timestamp unless the job or the table says otherwise. */
@@ -72,7 +81,16 @@ final class ColumnMapping {
         return type instanceof ColumnType.Array ? new ColumnType.Array(stored) : stored;
     }
 
-    Column add(String wantedName, ColumnType type) {
+    Column addConstant(String name, ColumnType type) {
+        Column column = add(name, type, SqlColumn.nullable(SqlType.holding(type)));
+        if (type == Scalar.BOOLEAN && column.type() != type) {
+            throw ErrorCode.SCHEMA_MISMATCH.exception(
+                    "the destination's column " + column.name() + " is not a boolean", "Alter or drop it.");
+        }
+        return column;
+    }
+
+    private Column add(String wantedName, ColumnType type, SqlColumn origin) {
         String name = state.allowedName(wantedName);
         String rival = wantedNames.put(Column.fold(name), wantedName);
         if (rival != null) {
@@ -84,18 +102,23 @@ final class ColumnMapping {
             notes.add("column '" + wantedName + "' is named " + name);
         }
         Column present = unmatched.remove(Column.fold(name));
+        if (present == null && state.exists() && state.reset() != Reset.REPLACE) {
+            changed("column " + name + " is new", ", and NULL in older rows");
+        }
         Column column;
-        if (present == null) {
-            if (state.exists() && state.reset() != Reset.REPLACE) {
-                changed("column " + name + " is new", ", and NULL in older rows");
+        if (sql != null) {
+            column = sql.fit(name, type, origin, present);
+            if (column.declared().filling() == SqlColumn.Filling.COMPUTED) {
+                notes.add("column " + column.name() + " is computed by the destination, and not copied");
             }
+        } else if (present == null) {
             column = create(name, type);
         } else if (replaces) {
             if (!present.type().equals(type)) {
                 changed("column " + name + " is now " + type.typeName(), "");
             }
             column = present.name().equals(name) && present.type().equals(type)
-                    ? new Column(name, type, true, null, present.stored())
+                    ? new Column(name, type, true, null, present.stored(), null)
                     : create(name, type);
         } else {
             column = follow(present, type);
@@ -110,7 +133,8 @@ final class ColumnMapping {
                 type,
                 true,
                 null,
-                state.lastColumnId() == null ? null : new Column.Stored(++lastId, "col-" + UUID.randomUUID()));
+                state.lastColumnId() == null ? null : new Column.Stored(++lastId, "col-" + UUID.randomUUID()),
+                null);
     }
 
     private Column follow(Column present, ColumnType type) {
@@ -134,23 +158,27 @@ final class ColumnMapping {
     }
 
     private void changed(String change, String consequence) {
-        if (settings.columns().frozen()) {
+        if (settings.columns().frozen() && state.reset() != Reset.REPLACE) {
             throw ErrorCode.SCHEMA_MISMATCH.exception(
                     "the schema is frozen, but " + change,
                     "Undo the change, leave the column out under 'columns', or remove 'freezeSchema'.");
         }
-        if (!replaces) {
-            notes.add(change + consequence);
+        if (!replaces || sql != null) {
+            notes.add(replaces ? change : change + consequence);
         }
     }
 
     /** All columns, once the last has been added. */
     List<Column> finish() {
         for (Column missing : unmatched.values()) {
-            if (!missing.nullable() && !replaces) {
+            if (sql == null ? !missing.nullable() && !replaces : !sql.leaveOut(missing)) {
                 throw ErrorCode.SCHEMA_MISMATCH.exception(
                         "the source lacks the destination's NOT NULL column " + missing.name(),
-                        "Copy a query that supplies it, or use 'write: overwrite'.");
+                        "Copy a query that supplies it, or "
+                                + (sql == null ? "use 'write: overwrite'." : "give the column a default."));
+            }
+            if (sql != null && !sql.wasCopied(missing)) {
+                continue;
             }
             Bookmark last = state.bookmark();
             // A column that only the destination ever had is no change of the source.
@@ -167,5 +195,10 @@ final class ColumnMapping {
     /** What the user should know about the differences. */
     List<String> notes() {
         return notes;
+    }
+
+    @Nullable
+    SqlLoad toSqlLoad() {
+        return sql == null ? null : sql.toLoad();
     }
 }

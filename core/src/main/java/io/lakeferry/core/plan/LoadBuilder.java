@@ -20,6 +20,8 @@ import io.lakeferry.core.source.Window;
 import io.lakeferry.core.type.Column;
 import io.lakeferry.core.type.ColumnType;
 import io.lakeferry.core.type.ColumnType.Scalar;
+import io.lakeferry.core.type.SqlColumn;
+import io.lakeferry.core.type.SqlType;
 import io.lakeferry.core.value.TextEquality;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -78,10 +80,12 @@ final class LoadBuilder {
                 partitionBy(columns),
                 window == null || (window.from() == null && window.next() != null),
                 state.reset(),
-                bookmark());
+                bookmark(),
+                mapping.toSqlLoad());
         return new TablePlanner.Planned(
                 load,
-                Stream.concat(mapping.notes().stream(), window == null ? Stream.empty() : window.notes().stream())
+                Stream.of(mapping.notes(), plan.notes(), window == null ? List.<String>of() : window.notes())
+                        .flatMap(List::stream)
                         .toList());
     }
 
@@ -123,8 +127,15 @@ final class LoadBuilder {
     }
 
     private Column addConstant(String name, ColumnType type, @Nullable String text) {
-        constants.add(new Load.Constant(text));
-        return mapping.add(name, type);
+        Column column = mapping.addConstant(name, type);
+        boolean coarse = text != null
+                && column.sql() != null
+                && column.valueMeaning().isTimestamp()
+                && type.isTimestamp()
+                && column.sqlType().scale() < SqlType.MICROSECOND_DIGITS;
+        constants.add(new Load.Constant(
+                coarse ? Instant.parse(text).truncatedTo(ChronoUnit.SECONDS).toString() : text));
+        return column;
     }
 
     private boolean keepsRows() {
@@ -133,6 +144,12 @@ final class LoadBuilder {
 
     /** Rows that lack such a column would not be recognised, and so would be doubled. */
     private void requireInTable(Column column, String role) {
+        if (column.sql() != null && column.sql().filling() == SqlColumn.Filling.COMPUTED) {
+            throw ErrorCode.SCHEMA_MISMATCH.exception(
+                    "the destination computes the " + role + " column " + column.name()
+                            + ", so its rows cannot be recognised",
+                    "Make it an ordinary column there; a row version as binary(8).");
+        }
         if (keepsRows() && Column.find(state.columns(), column.name()).isEmpty()) {
             throw ErrorCode.SCHEMA_MISMATCH.exception(
                     "the destination's rows lack the " + role + " column " + column.name(),

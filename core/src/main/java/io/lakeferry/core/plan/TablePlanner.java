@@ -92,6 +92,10 @@ public record TablePlanner(String job, TableCopy copy, TableState state, Start.@
     }
 
     public Planned load(String runId, ReadPlan plan, Instant now) {
+        if (state.sql() != null && state.sql().location().equals(plan.location())) {
+            throw ErrorCode.TABLE_PROTECTED.exception(
+                    "the table is its own destination", "Choose another 'to', or another database.");
+        }
         Bookmark last = state.bookmark();
         TableSettings settings = copy.settings();
         boolean otherSource = last != null

@@ -26,7 +26,7 @@ public record Verification(String job, TableCopy copy, TableState state) {
         Load load = new LoadBuilder(job, "verify", copy, state, plan)
                 .build(Instant.now())
                 .load();
-        for (Column column : load.copiedColumns()) {
+        for (Column column : load.sql() == null ? load.copiedColumns() : load.columns()) {
             if (Column.find(state.columns(), column.name())
                     .filter(present -> present.type().equals(column.type()))
                     .isEmpty()) {

@@ -4,6 +4,7 @@ import io.lakeferry.core.type.ColumnType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.time.OffsetDateTime;
 
 /** Takes the values of one column. Only the methods that fit the column's type may be called. */
 public interface ColumnSink {
@@ -45,5 +46,15 @@ public interface ColumnSink {
             throw ValueException.doesNotFit("a number", type);
         }
         writeUnscaled(scaled.unscaledValue());
+    }
+
+    /** A timestamp that has an offset, or digits below the microsecond. Most sinks keep only its instant to the microsecond. */
+    default void writeExactTime(OffsetDateTime value) {
+        writeLong(value.toEpochSecond() * 1_000_000 + value.getNano() / 1000);
+    }
+
+    /** A date or timestamp that no calendar has, such as 0000-00-00. Only text can hold it. */
+    default void writeInvalidDate(String text, String remedy) {
+        throw new ValueException("a date that no calendar has does not fit a date or timestamp", remedy);
     }
 }

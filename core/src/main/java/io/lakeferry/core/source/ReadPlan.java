@@ -1,5 +1,7 @@
 package io.lakeferry.core.source;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -7,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param splits one or more parts, in the connector's own terms, that together hold every row once
  * @param fingerprint of all that decides which rows a position stands for
  * @param window null for a full read
+ * @param location of a table, however the url spells its server; null if the source cannot tell
  */
 public record ReadPlan(
         TableRead read,
@@ -14,8 +17,19 @@ public record ReadPlan(
         @Nullable Long estimatedRows,
         RowIdentity identity,
         String fingerprint,
-        @Nullable Window window) {
+        @Nullable Window window,
+        @Nullable String location,
+        List<String> notes) {
     public static final int MAX_SPLITS = 1000;
+
+    /** A stored plan may lack its notes. */
+    public ReadPlan {
+        notes = requireNonNullElse(notes, List.of());
+    }
+
+    public ReadPlan withNotes(List<String> newNotes) {
+        return new ReadPlan(read, splits, estimatedRows, identity, fingerprint, window, location, newNotes);
+    }
 
     public boolean isIdle() {
         return window != null && window.idle();

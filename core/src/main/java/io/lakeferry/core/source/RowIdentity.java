@@ -1,5 +1,7 @@
 package io.lakeferry.core.source;
 
+import io.lakeferry.core.error.ErrorCode;
+import io.lakeferry.core.error.LakeferryException;
 import io.lakeferry.core.value.TextEquality;
 import java.util.List;
 import java.util.Map;
@@ -23,5 +25,16 @@ public record RowIdentity(
         return Stream.concat(key.stream(), Stream.ofNullable(watermark))
                 .distinct()
                 .toList();
+    }
+
+    /** @param values of the key that several rows have, none of which is the latest */
+    public LakeferryException repeatedKey(String values) {
+        return ErrorCode.DUPLICATE_KEY
+                .problem(
+                        "several rows have the same key" + (watermark == null ? "" : " and the same watermark")
+                                + ", so none is the latest",
+                        "Give a 'key' that tells the rows apart, or copy a query that picks one of them.")
+                .withDetail(values)
+                .exception();
     }
 }

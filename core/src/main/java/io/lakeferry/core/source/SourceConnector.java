@@ -23,9 +23,10 @@ public interface SourceConnector {
                 .sorted(Comparator.comparing(SourceConnector::isFallback))
                 .filter(connector -> connector.accepts(resolved.url()))
                 .findFirst()
-                .orElseThrow(() -> ErrorCode.INVALID_JOB.exception(
-                        "no connector reads " + resolved.displayUrl(),
-                        "Use a URL such as jdbc:postgresql://HOST:5432/DATABASE."))
+                .orElseThrow(
+                        () -> ErrorCode.INVALID_JOB.exception(
+                                "no connector reads " + resolved.displayUrl(),
+                                "Use a URL that starts with jdbc:postgresql:, jdbc:sqlserver:, jdbc:mysql: or jdbc:mariadb:, or put the database's driver in the folder that LAKEFERRY_DRIVERS names."))
                 .open(resolved);
     }
 }

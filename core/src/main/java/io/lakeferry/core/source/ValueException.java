@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.error.LakeferryException;
+import io.lakeferry.core.error.Problem;
 import io.lakeferry.core.type.ColumnType;
 import io.lakeferry.core.value.ValueText;
 import java.util.List;
@@ -41,10 +42,14 @@ public final class ValueException extends RuntimeException {
                         hasKey ? columns.get(index).key() : index != column && index < COLUMNS_NAMING_A_ROW_WITHOUT_KEY)
                 .mapToObj(index -> columns.get(index).name() + " = " + ValueText.shown(value.apply(index)))
                 .collect(joining(", "));
-        return ErrorCode.VALUE_NOT_COPYABLE
-                .problem(String.valueOf(getMessage()), remedy)
-                .at("column " + columns.get(column).name())
+        return at(columns.get(column).name())
                 .withDetail(values.isEmpty() ? "row " + row : "in the row with " + values)
                 .exception();
+    }
+
+    public Problem at(String column) {
+        return ErrorCode.VALUE_NOT_COPYABLE
+                .problem(String.valueOf(getMessage()), remedy)
+                .at("column " + column);
     }
 }

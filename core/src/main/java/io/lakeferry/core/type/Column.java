@@ -1,5 +1,7 @@
 package io.lakeferry.core.type;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -10,17 +12,24 @@ import org.jspecify.annotations.Nullable;
  *
  * @param maxLength the number of characters that the destination allows in a text column
  * @param stored how data files name the column, where that is not by its name
+ * @param sql how the column is declared, if the table is in a database
  */
 public record Column(
         String name,
         ColumnType type,
         boolean nullable,
         @Nullable Integer maxLength,
-        @Nullable Stored stored) {
+        @Nullable Stored stored,
+        @Nullable SqlColumn sql) {
     public record Stored(int id, String name) {}
 
     public Column(String name, ColumnType type, boolean nullable) {
-        this(name, type, nullable, null, null);
+        this(name, type, nullable, null, null, null);
+    }
+
+    public static Column inDatabase(String name, ColumnType type, SqlColumn sql) {
+        return new Column(
+                name, sql.type().exceedsTimestamp() ? ColumnType.Scalar.STRING : type, !sql.notNull(), null, null, sql);
     }
 
     /** Destinations tell columns apart without regard to letter case. */
@@ -44,10 +53,52 @@ public record Column(
     }
 
     public Column withType(ColumnType newType) {
-        return new Column(name, newType, nullable, maxLength, stored);
+        return new Column(name, newType, nullable, maxLength, stored, sql);
     }
 
     public Column storedAs(@Nullable Stored newStored) {
-        return new Column(name, type, nullable, maxLength, newStored);
+        return new Column(name, type, nullable, maxLength, newStored, sql);
+    }
+
+    public Column withSql(SqlColumn newSql) {
+        return inDatabase(name, type, newSql);
+    }
+
+    /** Only for a column in a database. */
+    public SqlColumn declared() {
+        return requireNonNull(sql);
+    }
+
+    public SqlType sqlType() {
+        return declared().type();
+    }
+
+    /** The type of the values, also where batches hold them as text. */
+    public ColumnType valueMeaning() {
+        if (sql == null || !sql.type().exceedsTimestamp()) {
+            return type;
+        }
+        return sql.type().kind() == SqlType.Kind.OFFSET_TIMESTAMP
+                ? ColumnType.Scalar.TIMESTAMP
+                : ColumnType.Scalar.TIMESTAMP_NTZ;
+    }
+
+    /** For messages. */
+    public String shownType() {
+        if (sql == null) {
+            return type.typeName();
+        }
+        SqlType declared = sql.type();
+        if (declared.spelling() != null) {
+            return declared.spelling().declaration();
+        }
+        return switch (declared.kind()) {
+            case PLAIN, UNSIGNED, OTHER -> type.typeName();
+            case VARYING, PADDED -> type.typeName() + (declared.size() == 0 ? "" : "(" + declared.size() + ")");
+            case UUID, JSON, NUMBER -> fold(declared.kind().name());
+            case TIME -> "time(" + declared.scale() + ")";
+            case TIMESTAMP, TICKS, MINUTES, OFFSET_TIMESTAMP ->
+                valueMeaning().typeName() + "(" + declared.scale() + ")";
+        };
     }
 }

@@ -11,6 +11,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 
@@ -69,6 +70,8 @@ public final class Casts {
     /** Ordinary numbers go from one exact type to another by one multiplication; all else goes by way of an object. */
     private static final class Converting extends ValueSink {
         private final ColumnSink sink;
+        private final ColumnType from;
+        private final ColumnType to;
         private final long factor;
         /** The stored numbers below this size surely fit. */
         private final long limit;
@@ -79,6 +82,8 @@ public final class Casts {
                     value -> JavaValues.writer(to, value == null ? null : convertFrom(from, value, to))
                             .accept(sink));
             this.sink = sink;
+            this.from = from;
+            this.to = to;
             ColumnType.Decimal source = from.exactDigits().orElse(null);
             ColumnType.Decimal target = to.exactDigits().orElse(null);
             int shift = source == null || target == null ? -1 : target.scale() - source.scale();
@@ -101,6 +106,26 @@ public final class Casts {
         @Override
         public void beginArray(int size) {
             sink.beginArray(size);
+        }
+
+        @Override
+        public void writeExactTime(OffsetDateTime value) {
+            if (to == Scalar.STRING) {
+                JavaValues.writer(to, ValueText.ofExact(from, value)).accept(sink);
+            } else if (value.getNano() == 0) {
+                super.writeExactTime(value);
+            } else {
+                throw ValueException.doesNotFit("a time", to);
+            }
+        }
+
+        @Override
+        public void writeInvalidDate(String text, String remedy) {
+            if (to == Scalar.STRING) {
+                JavaValues.writer(to, text).accept(sink);
+            } else {
+                super.writeInvalidDate(text, remedy);
+            }
         }
     }
 

@@ -1,6 +1,10 @@
 package io.lakeferry.core.value;
 
+import static java.util.stream.Collectors.joining;
+
+import java.util.Locale;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * Which different texts a source holds equal, as it answered for one column.
@@ -13,6 +17,12 @@ import java.util.function.UnaryOperator;
 public record TextEquality(String letters, String standIns, boolean padded, boolean numeric) {
     public static final TextEquality EXACT = new TextEquality("", "", false, false);
     public static final TextEquality NUMERIC = new TextEquality("", "", false, true);
+
+    /** Whether, among the ASCII characters, just the small letters fold, each to its capital. */
+    public boolean foldsAsciiToUpperCase() {
+        String ascii = IntStream.range(1, 0x80).mapToObj(Character::toString).collect(joining());
+        return folding().apply(ascii).equals(ascii.toUpperCase(Locale.ROOT));
+    }
 
     /** Gives the one spelling that all equal texts share. */
     public UnaryOperator<String> folding() {

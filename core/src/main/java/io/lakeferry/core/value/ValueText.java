@@ -54,6 +54,15 @@ public final class ValueText {
         return value instanceof BigDecimal number ? number.toPlainString() : value.toString();
     }
 
+    /** As {@link #of}, with the digits and the offset that an instant to the microsecond lacks. */
+    static String ofExact(ColumnType type, OffsetDateTime value) {
+        String beyond =
+                Integer.toString(1000 + value.getNano() % 1000).substring(1).replaceFirst("0+$", "");
+        return MICROSECONDS.format(value.toLocalDateTime())
+                + beyond
+                + (type == Scalar.TIMESTAMP ? value.getOffset().getId() : "");
+    }
+
     /** For messages: at most one short line. */
     public static String shown(@Nullable Object value) {
         String text;
@@ -102,6 +111,14 @@ public final class ValueText {
             };
         } catch (IllegalArgumentException | DateTimeException e) {
             throw ValueException.doesNotFit("the text", type);
+        }
+    }
+
+    public static BigDecimal exactNumber(String text) {
+        try {
+            return number(text.strip());
+        } catch (NumberFormatException e) {
+            throw ValueException.doesNotFit("the text", new ColumnType.Foreign("numeric"));
         }
     }
 

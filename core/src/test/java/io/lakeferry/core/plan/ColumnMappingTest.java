@@ -17,9 +17,22 @@ class ColumnMappingTest {
 
     private static Mapped map(WriteMode mode, List<Column> existing, String... names) {
         TableState state = new TableState(
-                0, existing, 0, null, false, " =", 1, false, null, TableState.Outsiders.NOTHING, List.of(), null, null);
+                0,
+                existing,
+                0,
+                null,
+                false,
+                " =",
+                1,
+                false,
+                null,
+                TableState.Outsiders.NOTHING,
+                List.of(),
+                null,
+                null,
+                null);
         ColumnMapping mapping = new ColumnMapping(state, TableSettings.fullCopy(mode, true));
-        Stream.of(names).forEach(name -> mapping.add(name, Scalar.INTEGER));
+        Stream.of(names).forEach(name -> mapping.addConstant(name, Scalar.INTEGER));
         return new Mapped(mapping.finish(), mapping.notes());
     }
 

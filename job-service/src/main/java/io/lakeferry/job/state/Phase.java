@@ -2,8 +2,10 @@ package io.lakeferry.job.state;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.lakeferry.core.destination.Load;
+import io.lakeferry.core.destination.StagedSplit;
 import io.lakeferry.core.destination.TableState;
 import io.lakeferry.core.event.Status;
+import java.util.List;
 
 /** Where a table of a run stands. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
@@ -21,6 +23,9 @@ public sealed interface Phase {
     record Planning(TableState found) implements Phase {}
 
     record Reading(Load load, int splits) implements WithLoad {}
+
+    /** Waiting for the tables that it is linked with. */
+    record Staged(Load load, List<StagedSplit> splits) implements WithLoad {}
 
     record Committing(Load load) implements WithLoad {}
 

@@ -11,6 +11,7 @@ import io.lakeferry.messaging.protocol.SealedEndpoint;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A run as it is stored. */
@@ -24,6 +25,8 @@ public final class Run {
     private final Side source;
     private final Side destination;
     private Start.@Nullable Between repair;
+    private @Nullable Integer parallelTables;
+    private List<List<Integer>> groups = List.of();
     private Status status = Status.WAITING;
     private Instant startedAt = Instant.now();
     private long durationMs;
@@ -52,6 +55,23 @@ public final class Run {
 
     public void setRepair(Start.@Nullable Between window) {
         repair = window;
+    }
+
+    public void setParallelTables(@Nullable Integer count) {
+        parallelTables = count;
+    }
+
+    public void setGroups(List<List<Integer>> linked) {
+        groups = linked;
+    }
+
+    public @Nullable Integer parallelTables() {
+        return parallelTables;
+    }
+
+    /** The indexes of the tables that commit together with this one, itself included; empty if it commits alone. */
+    public Optional<List<Integer>> groupOf(int table) {
+        return groups.stream().filter(group -> group.contains(table)).findFirst();
     }
 
     public void setTableCount(int count) {

@@ -3,6 +3,7 @@ package io.lakeferry.job.state;
 import io.lakeferry.core.Json;
 import io.lakeferry.core.event.Status;
 import io.lakeferry.core.job.TableEntry;
+import io.lakeferry.core.job.TableList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +12,9 @@ import org.jspecify.annotations.Nullable;
 public final class Runs {
     /** @param tables the {@code to} names that the command asked for, or null for all */
     public record Selection(
-            List<TableEntry> entries, @Nullable List<String> tables) {}
+            List<TableEntry> entries,
+            @Nullable TableList tablesFrom,
+            @Nullable List<String> tables) {}
 
     private final Sql sql;
     private final Outbox outbox;

@@ -80,6 +80,11 @@ public final class TableRun {
         return phase instanceof Phase.Resting resting ? resting.status() : Status.RUNNING;
     }
 
+    /** Whether it has failed, or will once its staged rows are gone. */
+    public boolean isFailing() {
+        return error != null;
+    }
+
     public TableReport report() {
         return new TableReport(
                 copy.to().toString(),

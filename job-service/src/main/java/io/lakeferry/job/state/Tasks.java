@@ -120,6 +120,12 @@ public final class Tasks {
                 > 0;
     }
 
+    /** Those that wait for linked tables have no task, and so take no place from others. */
+    public int countBusyTables(String runId) {
+        return (int)
+                sql.number("SELECT count(DISTINCT table_index) FROM task WHERE run_id = ? AND table_index >= 0", runId);
+    }
+
     public <T extends Result> List<T> results(TableKey table, Class<T> type) {
         return sql
                 .list(

@@ -5,6 +5,7 @@ import io.lakeferry.core.destination.Outcome;
 import io.lakeferry.core.destination.StagedSplit;
 import io.lakeferry.core.destination.TableState;
 import io.lakeferry.core.error.Problem;
+import io.lakeferry.core.job.TableList;
 import io.lakeferry.core.source.Catalogue;
 import io.lakeferry.core.source.ReadPlan;
 import io.lakeferry.core.source.ReadRequest;
@@ -28,6 +29,15 @@ public sealed interface Result {
     record SplitCopied(long rowsRead, StagedSplit staged) implements Result {}
 
     record Committed(Outcome outcome) implements Result {}
+
+    record GroupCommitted(List<Outcome> outcomes) implements Result {}
+
+    record ListRead(List<TableList.Row> rows) implements Result {}
+
+    /** The destination is writable, and some of its tables refer to others. */
+    record HasLinks() implements Result {}
+
+    record Groups(List<List<Integer>> indexes) implements Result {}
 
     record Done() implements Result {}
 

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.lakeferry.core.destination.Load;
 import io.lakeferry.core.destination.StagedSplit;
 import io.lakeferry.core.job.NamePattern;
+import io.lakeferry.core.job.TableList;
 import io.lakeferry.core.job.TableSettings;
 import io.lakeferry.core.plan.TableCopy;
 import io.lakeferry.core.source.ReadRequest;
@@ -51,6 +52,14 @@ public sealed interface Task {
     record FindIdle(SealedEndpoint source, Map<Integer, ReadRequest> requests) implements ForExtractor {}
 
     record FindPositions(SealedEndpoint destination, String job, Map<Integer, TableCopy> tables) implements ForLoader {}
+
+    record ReadSourceList(SealedEndpoint source, TableList list) implements ForExtractor {}
+
+    record ReadDestinationList(SealedEndpoint destination, TableList list) implements ForLoader {}
+
+    record FindGroups(SealedEndpoint destination, List<TableName> tables) implements ForLoader {}
+
+    record CommitGroup(SealedEndpoint destination, PackedLoads loads) implements ForLoader {}
 
     record CheckDestination(SealedEndpoint destination) implements ForLoader {}
 

@@ -136,6 +136,7 @@ final class CurrentTable {
                 later.outsiders(),
                 definition.partitionBy(),
                 definition.lastColumnId(),
+                null,
                 null);
     }
 }

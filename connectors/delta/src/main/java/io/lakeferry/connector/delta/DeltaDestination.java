@@ -5,6 +5,7 @@ import io.delta.kernel.exceptions.KernelEngineException;
 import io.delta.kernel.exceptions.KernelException;
 import io.lakeferry.batches.match.Differences;
 import io.lakeferry.batches.read.RowSet;
+import io.lakeferry.core.Json;
 import io.lakeferry.core.destination.Bookmark;
 import io.lakeferry.core.destination.Comparison;
 import io.lakeferry.core.destination.Destination;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 final class DeltaDestination implements Destination {
     interface Action<T> {
@@ -123,7 +125,7 @@ final class DeltaDestination implements Destination {
     }
 
     @Override
-    public Comparison compare(Load load, List<Path> batches) {
+    public Comparison compare(Load load, List<Path> batches, Path scratchFolder) {
         Folder folder = folderOf(load.table());
         return explained(folder, () -> {
             CurrentTable table = CurrentTable.read(folder);
@@ -135,6 +137,31 @@ final class DeltaDestination implements Destination {
     public Optional<Preview> preview(TableName table, int maxRows) {
         Folder folder = folderOf(table);
         return explained(folder, () -> DeltaPreview.read(folder, maxRows));
+    }
+
+    @Override
+    public Optional<List<String>> failedTables(String job) {
+        return explained(
+                root,
+                () -> root.exists(runRecord(job))
+                        ? Optional.of(
+                                List.of(Json.parse(Files.readAllBytes(root.path(runRecord(job))), String[].class)))
+                        : Optional.empty());
+    }
+
+    @Override
+    public void recordFailedTables(String job, @Nullable List<String> tables) {
+        explaining(root, () -> {
+            if (tables == null) {
+                root.delete(runRecord(job));
+            } else {
+                root.publish(runRecord(job), Json.toBytes(tables), true);
+            }
+        });
+    }
+
+    private static String runRecord(String job) {
+        return Folder.OWN + "/failed-" + Json.digest(job) + ".json";
     }
 
     private Folder folderOf(TableName table) {

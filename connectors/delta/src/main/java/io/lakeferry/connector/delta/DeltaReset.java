@@ -4,8 +4,6 @@ import io.lakeferry.core.destination.Bookmark;
 import io.lakeferry.core.destination.Load;
 import io.lakeferry.core.destination.Reset;
 import io.lakeferry.core.destination.TableState;
-import io.lakeferry.core.error.ErrorCode;
-import io.lakeferry.core.error.LakeferryException;
 import java.io.IOException;
 import java.time.Instant;
 
@@ -17,7 +15,7 @@ final class DeltaReset {
 
     static void record(CurrentTable table, String job, TableState found, Bookmark bookmark) throws IOException {
         if (table.version() != found.version() || table.token() != found.token()) {
-            throw overtaken();
+            throw Reset.overtaken();
         }
         long token = Load.tokenAfter(table.token());
         String tableId = DeltaLog.tableId(table.snapshot().orElseThrow());
@@ -41,12 +39,7 @@ final class DeltaReset {
                     .checkpoints()
                     .write(table.log().commit(table.snapshot(), tableId, table.definition(), token, FileActions.NONE));
         } catch (RuntimeException e) {
-            throw DeltaLog.lostRace(e) ? overtaken() : e;
+            throw DeltaLog.lostRace(e) ? Reset.overtaken() : e;
         }
-    }
-
-    private static LakeferryException overtaken() {
-        return ErrorCode.COMMIT_CONFLICT.exception(
-                "the table was written while it was being reset", "Reset it again when no run is in progress.");
     }
 }

@@ -33,18 +33,24 @@ final class DeltaSchemas {
         Column.Stored stored =
                 mapped ? new Column.Stored(metadata.getLong(ID).intValue(), metadata.getString(PHYSICAL_NAME)) : null;
         if (!metadata.contains(LIMITED_STRING)) {
-            return new Column(field.getName(), type(field.getDataType()), field.isNullable(), null, stored);
+            return new Column(field.getName(), type(field.getDataType()), field.isNullable(), null, stored, null);
         }
         Matcher varchar = VARCHAR.matcher(metadata.getString(LIMITED_STRING));
         return varchar.matches()
                 ? new Column(
-                        field.getName(), Scalar.STRING, field.isNullable(), Integer.valueOf(varchar.group(1)), stored)
+                        field.getName(),
+                        Scalar.STRING,
+                        field.isNullable(),
+                        Integer.valueOf(varchar.group(1)),
+                        stored,
+                        null)
                 : new Column(
                         field.getName(),
                         new ColumnType.Foreign(metadata.getString(LIMITED_STRING)),
                         field.isNullable(),
                         null,
-                        stored);
+                        stored,
+                        null);
     }
 
     static StructField field(Column column) {

@@ -46,7 +46,8 @@ final class LiveRows implements TableRows {
                         new DataFile(
                                 table.folder().path(file.name()),
                                 PartitionValues.parse(partitionColumns, file.partitionValues()),
-                                definition.mapsColumnsById()),
+                                definition.mapsColumnsById(),
+                                null),
                         file));
     }
 

@@ -44,7 +44,7 @@ final class RowCopier {
         this.dataColumns = definition.columns().stream()
                 .filter(column -> !partitionColumns.contains(column) && !(column.type() instanceof ColumnType.Foreign))
                 // Other writers' rows are moved as they are; the batch's were checked when they were read.
-                .map(column -> new Column(column.name(), column.type(), true, null, column.stored()))
+                .map(column -> new Column(column.name(), column.type(), true, null, column.stored(), null))
                 .toList();
         this.allColumns =
                 Stream.concat(dataColumns.stream(), partitionColumns.stream()).toList();

@@ -1,15 +1,19 @@
 package io.lakeferry.connector.jdbc;
 
 import io.lakeferry.core.Cancellation;
-import io.lakeferry.core.Providers;
+import io.lakeferry.core.Json;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.error.LakeferryException;
+import io.lakeferry.core.error.Problem;
 import io.lakeferry.core.job.Endpoint;
+import io.lakeferry.core.type.TableName;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Deque;
+import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
@@ -17,8 +21,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import org.jspecify.annotations.Nullable;
 
-/** Lends read-only transactions on one source, and keeps their connections for the next table. */
+/** Lends transactions on one database, which end in a rollback, and keeps their connections for the next table. */
 public final class Database implements AutoCloseable {
+    public enum Use {
+        READ,
+        WRITE
+    }
+
     public interface Work<T> {
         T run(Connection connection) throws SQLException;
     }
@@ -29,35 +38,34 @@ public final class Database implements AutoCloseable {
 
     private final Endpoint endpoint;
     private final Dialect dialect;
+    private final Use use;
     private final Deque<Connection> idle = new ConcurrentLinkedDeque<>();
 
     private final Set<String> lingeringTransactions = ConcurrentHashMap.newKeySet();
 
-    public Database(Endpoint endpoint, Dialect dialect) {
+    private volatile @Nullable String identity;
+
+    public Database(Endpoint endpoint, Dialect dialect, Use use) {
+        this.use = use;
         this.endpoint = endpoint;
         this.dialect = dialect;
     }
 
-    static Optional<Driver> driverFor(String url) {
-        for (Driver driver : Providers.of(Driver.class).toList()) {
-            try {
-                if (driver.acceptsURL(url)) {
-                    return Optional.of(driver);
-                }
-            } catch (SQLException e) {
-                return Optional.empty();
-            }
-        }
-        return Optional.empty();
-    }
-
-    Dialect dialect() {
+    public Dialect dialect() {
         return dialect;
     }
 
-    /** What tells this database from another. Credentials and options may change. */
-    String address() {
-        return endpoint.displayUrl();
+    String address(Connection connection) throws SQLException {
+        return dialect.address(endpoint, connection);
+    }
+
+    /** Equal for a table as a source and as a destination. */
+    public Optional<String> location(Connection connection, TableName table) throws SQLException {
+        if (identity == null && dialect.identityQuery().isPresent()) {
+            identity =
+                    Statements.text(connection, dialect.identityQuery().get()).orElse("");
+        }
+        return Optional.ofNullable(identity).map(known -> Json.digest(List.of(known, table)));
     }
 
     /** Those that one table has waited for in vain, so that the next need not. */
@@ -66,45 +74,73 @@ public final class Database implements AutoCloseable {
     }
 
     public <T> T inTransaction(Cancellation cancellation, Work<T> work) {
-        try (Transaction transaction = begin()) {
+        try (Transaction transaction = begin(cancellation)) {
             return transaction.run(cancellation, work);
         }
     }
 
-    public Transaction begin() {
+    public Transaction begin(Cancellation cancellation) {
         Connection spare = idle.pollFirst();
-        return new Transaction(spare == null ? connect() : spare);
+        return new Transaction(spare == null ? connect(cancellation) : spare);
     }
 
-    private Connection connect() {
-        Driver driver = driverFor(endpoint.url())
-                .orElseThrow(
-                        () -> ErrorCode.INVALID_JOB.exception(
-                                "the driver cannot read the url " + endpoint.displayUrl(),
-                                "Write it as jdbc:NAME://HOST:PORT/DATABASE, and give user and password under their own keys."));
+    private Connection connect(Cancellation cancellation) {
+        for (int failures = 0; ; failures++) {
+            try {
+                return connectOnce();
+            } catch (SQLException e) {
+                List<Duration> pauses = dialect.pausesAfter(e);
+                if (failures >= pauses.size()) {
+                    throw explain(e);
+                }
+                cancellation.pause(pauses.get(failures));
+            }
+        }
+    }
+
+    private Connection connectOnce() throws SQLException {
+        String url = dialect.url(endpoint);
+        Driver driver = Drivers.find(url)
+                .orElseThrow(() -> ErrorCode.INVALID_JOB.exception(
+                        "the driver cannot read the url " + endpoint.displayUrl(),
+                        "Write it as " + dialect.urlForm() + ", and give user and password under their own keys."));
         Properties properties = new Properties();
-        properties.putAll(dialect.connectionProperties());
+        properties.putAll(dialect.connectionProperties(endpoint, use));
+        if (endpoint.accessToken() != null && !properties.containsKey("accessToken")) {
+            throw ErrorCode.INVALID_JOB.exception(
+                    "accessToken is only for SQL Server and Azure SQL", "Give it as the password.");
+        }
         if (endpoint.user() != null) {
             properties.put("user", endpoint.user());
         }
         if (endpoint.password() != null) {
             properties.put("password", endpoint.password());
         }
-        Connection connection = null;
+        Connection connection = driver.connect(url, properties);
         try {
-            connection = driver.connect(endpoint.url(), properties);
-            dialect.prepareSession(connection);
-            connection.setReadOnly(true);
+            dialect.prepareSession(connection, use);
             connection.setAutoCommit(false);
             return connection;
         } catch (SQLException e) {
             discard(connection);
-            throw explain(e);
+            throw e;
         }
     }
 
-    private LakeferryException explain(SQLException failure) {
-        return dialect.explain(failure).rewrite(endpoint::redact).exception();
+    public LakeferryException explain(SQLException failure) {
+        Problem problem = dialect.explain(failure);
+        return (use == Use.READ ? problem : SqlErrors.ofDestination(problem, failure))
+                .rewrite(endpoint::redact)
+                .exception();
+    }
+
+    /** The connection is not used again. */
+    void interrupt(Connection connection) {
+        try {
+            dialect.interrupt(connection);
+        } catch (SQLException ignored) {
+            // A connection that cannot be interrupted is failing by itself.
+        }
     }
 
     private static void discard(@Nullable Connection connection) {
@@ -113,7 +149,7 @@ public final class Database implements AutoCloseable {
                 connection.close();
             }
         } catch (SQLException ignored) {
-            // It is broken already, and has written nothing.
+            // It is broken already, and the server undoes what it had not committed.
         }
     }
 
@@ -136,7 +172,7 @@ public final class Database implements AutoCloseable {
             // After a failure the connection may be in the middle of a result, which a rollback would wait for.
             reusable = false;
             T result;
-            try (Cancellation.Registration ignored = cancellation.onCancel(this::interrupt)) {
+            try (Cancellation.Registration ignored = cancellation.onCancel(() -> interrupt(connection))) {
                 result = work.run(connection);
             } catch (SQLException e) {
                 cancellation.throwIfCancelled();
@@ -144,14 +180,6 @@ public final class Database implements AutoCloseable {
             }
             reusable = !cancellation.isCancelled();
             return result;
-        }
-
-        private void interrupt() {
-            try {
-                dialect.interrupt(connection);
-            } catch (SQLException ignored) {
-                // A connection that cannot be interrupted is failing by itself.
-            }
         }
 
         @Override

@@ -4,11 +4,11 @@ import io.lakeferry.core.job.Endpoint;
 import io.lakeferry.core.source.Source;
 import io.lakeferry.core.source.SourceConnector;
 
-/** Reads any database whose JDBC driver is on the class path. */
+/** Reads any database whose JDBC driver ships or has been added. */
 public final class JdbcConnector implements SourceConnector {
     @Override
     public boolean accepts(String url) {
-        return Database.driverFor(url).isPresent();
+        return Drivers.find(url).isPresent();
     }
 
     @Override
@@ -18,6 +18,7 @@ public final class JdbcConnector implements SourceConnector {
 
     @Override
     public Source open(Endpoint resolved) {
-        return new JdbcSource(new Database(resolved, new Dialect() {}));
+        Dialect standard = new Dialect() {};
+        return new JdbcSource(new Database(resolved, standard, Database.Use.READ), new StandardAccess(standard));
     }
 }

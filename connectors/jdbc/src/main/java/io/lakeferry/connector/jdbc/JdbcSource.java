@@ -1,163 +1,120 @@
 package io.lakeferry.connector.jdbc;
 
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
-
 import io.lakeferry.core.Cancellation;
-import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.source.Catalogue;
+import io.lakeferry.core.source.ColumnSink;
 import io.lakeferry.core.source.ReadPlan;
 import io.lakeferry.core.source.ReadRequest;
-import io.lakeferry.core.source.Relation;
 import io.lakeferry.core.source.RowSink;
 import io.lakeferry.core.source.Source;
 import io.lakeferry.core.source.SourceColumn;
 import io.lakeferry.core.source.TableRead;
 import io.lakeferry.core.source.ValueException;
-import io.lakeferry.core.type.TableName;
+import io.lakeferry.core.source.Window;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.HashSet;
+import java.sql.Statement;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 
-/** Reads through standard JDBC alone. Connections cannot share a snapshot there, so a table is one split. */
-final class JdbcSource implements Source {
+/** Reads through result sets. Connections share no snapshot, so a table is cut only by a key that does not change. */
+public final class JdbcSource implements Source {
     private static final int FETCH_ROWS = 2000;
-    private static final Set<String> TABLE_TYPES = Set.of("TABLE", "BASE TABLE", "VIEW", "MATERIALIZED VIEW");
+    private static final String WHOLE = "all";
 
     private final Database database;
+    private final RowAccess access;
 
-    JdbcSource(Database database) {
+    public JdbcSource(Database database, RowAccess access) {
         this.database = database;
+        this.access = access;
     }
 
     @Override
     public Catalogue catalogue(Cancellation cancellation) {
-        return database.inTransaction(cancellation, connection -> {
-            List<TableName> tables = new ArrayList<>();
-            List<TableName> namedOnly = new ArrayList<>();
-            try (ResultSet rows = connection.getMetaData().getTables(connection.getCatalog(), null, "%", null)) {
-                while (rows.next()) {
-                    TableName table = new TableName(rows.getString("TABLE_SCHEM"), rows.getString("TABLE_NAME"));
-                    boolean ordinary = TABLE_TYPES.contains(rows.getString("TABLE_TYPE"))
-                            && !"information_schema".equalsIgnoreCase(table.schema());
-                    (ordinary ? tables : namedOnly).add(table);
-                }
-            }
-            return new Catalogue(
-                    tables, namedOnly, Stream.ofNullable(connection.getSchema()).toList());
-        });
+        return database.inTransaction(cancellation, access::catalogue);
     }
 
     @Override
     public Planned plan(ReadRequest request, int readers, Cancellation cancellation) {
-        ReadPlan plan = database.inTransaction(
-                cancellation,
-                connection -> new ReadDraft(
-                                database,
-                                new SourceRows(connection, sql(connection), request),
-                                request,
-                                describe(connection, request.relation()))
-                        .toPlan(List.of("all"), null, null));
-        return new Planned(plan, () -> {});
-    }
-
-    private static List<SourceColumn> describe(Connection connection, Relation relation) throws SQLException {
-        try (PreparedStatement statement =
-                connection.prepareStatement(sql(connection).select(relation))) {
-            ResultSetMetaData metadata = statement.getMetaData();
-            if (metadata == null) {
-                throw ErrorCode.SOURCE_REFUSED.exception("the statement gives no rows", "Use a SELECT.");
+        ReadPlan plan = database.inTransaction(cancellation, connection -> {
+            List<SourceColumn> columns = access.describe(connection, request.relation());
+            SqlText sql = database.dialect().sql(connection);
+            ReadDraft draft = new ReadDraft(database, new SourceRows(connection, sql, request), request, columns);
+            if (draft.window().map(Window::from).isPresent()) {
+                return draft.toPlan(List.of(WHOLE), null, null);
             }
-            return columns(metadata, primaryKey(connection, relation));
-        }
+            RowAccess.Layout layout = access.layout(connection, request.relation());
+            SourceRows all = new SourceRows(connection, sql, ReadRequest.everything(request.relation()));
+            List<String> ranges = new KeyRanges(all, database.dialect(), columns, layout).conditions(readers);
+            return draft.toPlan(
+                            ranges.isEmpty() ? List.of(WHOLE) : ranges,
+                            draft.condition() == null ? layout.estimatedRows() : null,
+                            null)
+                    .withNotes(layout.notes());
+        });
+        return new Planned(plan, () -> {});
     }
 
     @Override
     public long read(TableRead read, String split, RowSink sink, Cancellation cancellation) {
         return database.inTransaction(cancellation, connection -> {
-            SqlText sql = sql(connection);
-            // Not every statement that gives rows may stand in brackets.
-            boolean asItIs = read.condition() == null && read.columns().equals(describe(connection, read.relation()));
-            String list = read.columns().stream()
-                    .map(column -> sql.identifier(column.name()))
-                    .collect(joining(", "));
-            Set<String> key = primaryKey(connection, read.relation());
-            try (PreparedStatement statement = connection.prepareStatement(
-                    asItIs ? sql.select(read.relation()) : sql.select(list, read.relation(), read.condition()))) {
+            read.requireUnchanged(access.describe(connection, read.relation()));
+            String condition = split.equals(WHOLE)
+                    ? read.condition()
+                    : read.condition() == null ? split : split + " AND " + read.condition();
+            long rows;
+            try (Statement statement = connection.createStatement()) {
+                statement.setEscapeProcessing(false);
                 statement.setFetchSize(FETCH_ROWS);
-                try (ResultSet rows = statement.executeQuery()) {
-                    List<SourceColumn> current = columns(rows.getMetaData(), key);
-                    read.requireUnchanged(current.equals(read.columns()) ? current : List.of());
-                    return copy(rows, read.columns(), sink, cancellation);
-                }
+                rows = copy(
+                        statement.executeQuery(access.select(connection, read, condition)),
+                        read.columns(),
+                        sink,
+                        cancellation,
+                        connection);
             }
+            // Not every database keeps a table's columns as they are between two statements.
+            read.requireUnchanged(access.describe(connection, read.relation()));
+            return rows;
         });
     }
 
-    private static long copy(ResultSet rows, List<SourceColumn> columns, RowSink sink, Cancellation cancellation)
+    private long copy(
+            ResultSet rows, List<SourceColumn> columns, RowSink sink, Cancellation cancellation, Connection connection)
             throws SQLException {
-        JdbcTypes.Reader[] readers =
-                columns.stream().map(column -> JdbcTypes.reader(column.type())).toArray(JdbcTypes.Reader[]::new);
+        RowAccess.Reader[] readers = columns.stream().map(access::reader).toArray(RowAccess.Reader[]::new);
+        ColumnSink[] sinks =
+                IntStream.range(0, readers.length).mapToObj(sink::column).toArray(ColumnSink[]::new);
         long count = 0;
-        while (rows.next()) {
-            cancellation.throwIfCancelled();
-            count++;
-            for (int column = 0; column < readers.length; column++) {
-                try {
-                    readers[column].copy(rows, column + 1, sink.column(column));
-                } catch (ValueException e) {
-                    throw e.in(columns, column, count, index -> text(rows, index + 1));
+        try {
+            while (rows.next()) {
+                cancellation.throwIfCancelled();
+                count++;
+                for (int column = 0; column < readers.length; column++) {
+                    try {
+                        readers[column].copy(rows, column + 1, sinks[column]);
+                    } catch (ValueException e) {
+                        throw e.in(columns, column, count, index -> shown(rows, index + 1));
+                    }
                 }
+                sink.endRow();
             }
-            sink.endRow();
+        } catch (RuntimeException e) {
+            // Some drivers would receive the rest of the table before they close a statement.
+            database.interrupt(connection);
+            throw e;
         }
         return count;
     }
 
-    private static String text(ResultSet rows, int position) {
+    private String shown(ResultSet rows, int position) {
         try {
-            return requireNonNullElse(rows.getString(position), "NULL");
+            return access.shown(rows, position);
         } catch (SQLException e) {
             return "?";
         }
-    }
-
-    private static SqlText sql(Connection connection) throws SQLException {
-        return new SqlText(connection.getMetaData().getIdentifierQuoteString());
-    }
-
-    private static Set<String> primaryKey(Connection connection, Relation relation) throws SQLException {
-        Set<String> key = new HashSet<>();
-        if (relation instanceof Relation.Table table) {
-            try (ResultSet rows = connection
-                    .getMetaData()
-                    .getPrimaryKeys(
-                            connection.getCatalog(),
-                            table.name().schema(),
-                            table.name().name())) {
-                while (rows.next()) {
-                    key.add(rows.getString("COLUMN_NAME"));
-                }
-            }
-        }
-        return key;
-    }
-
-    private static List<SourceColumn> columns(ResultSetMetaData metadata, Set<String> key) throws SQLException {
-        List<SourceColumn> columns = new ArrayList<>();
-        for (int position = 1; position <= metadata.getColumnCount(); position++) {
-            String name = metadata.getColumnLabel(position);
-            columns.add(new SourceColumn(
-                    name, metadata.getColumnTypeName(position), JdbcTypes.of(metadata, position), key.contains(name)));
-        }
-        return columns;
     }
 
     @Override

@@ -6,9 +6,9 @@ import io.lakeferry.core.source.ColumnSink;
 import io.lakeferry.core.source.ValueException;
 import io.lakeferry.core.type.ColumnType;
 import io.lakeferry.core.type.ColumnType.Scalar;
+import io.lakeferry.core.type.SqlType;
 import io.lakeferry.core.value.JavaValues;
 import java.math.BigDecimal;
-import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -21,12 +21,12 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Maps the standard JDBC types. Any other type arrives as the driver's text for it. */
-final class JdbcTypes {
-    interface Reader {
-        void copy(ResultSet row, int position, ColumnSink sink) throws SQLException;
-    }
+public final class JdbcTypes {
 
     private static final ColumnType UNSIGNED_LONG = new ColumnType.Decimal(20, 0);
+
+    /** Drivers give some larger number for text without a limit. */
+    private static final int MAX_DECLARED_LENGTH = 65_535;
 
     private JdbcTypes() {}
 
@@ -54,8 +54,26 @@ final class JdbcTypes {
         };
     }
 
+    /** Only lengths and digits are taken from a driver that is not known. */
+    static SqlType declared(ResultSetMetaData metadata, int position, ColumnType type) throws SQLException {
+        int size = metadata.getPrecision(position);
+        return switch (metadata.getColumnType(position)) {
+            case Types.CHAR, Types.NCHAR, Types.VARCHAR, Types.NVARCHAR ->
+                SqlType.of(SqlType.Kind.VARYING, size > 0 && size <= MAX_DECLARED_LENGTH ? size : 0, 0);
+            case Types.TIMESTAMP ->
+                SqlType.of(
+                        SqlType.Kind.TIMESTAMP, 0, Math.max(SqlType.MICROSECOND_DIGITS, metadata.getScale(position)));
+            case Types.TIMESTAMP_WITH_TIMEZONE ->
+                SqlType.of(
+                        SqlType.Kind.OFFSET_TIMESTAMP,
+                        0,
+                        Math.max(SqlType.MICROSECOND_DIGITS, metadata.getScale(position)));
+            default -> SqlType.holding(type);
+        };
+    }
+
     /** Dates and times are read as java.time values only: those of java.sql depend on the JVM's zone and calendar. */
-    static Reader reader(ColumnType type) {
+    public static RowAccess.Reader reader(ColumnType type) {
         if (type instanceof ColumnType.Decimal decimal) {
             return object(BigDecimal.class, (value, sink) -> sink.writeDecimal(value, decimal));
         }
@@ -66,8 +84,10 @@ final class JdbcTypes {
                     long value = row.getLong(position);
                     if (row.wasNull()) {
                         sink.writeNull();
-                    } else {
+                    } else if (type == Scalar.LONG || value == (type == Scalar.INTEGER ? (int) value : (short) value)) {
                         sink.writeLong(value);
+                    } else {
+                        throw ValueException.doesNotFit("a number", type);
                     }
                 };
             case FLOAT -> object(Float.class, (value, sink) -> sink.writeFloat(value));
@@ -75,16 +95,13 @@ final class JdbcTypes {
             case STRING -> (row, position, sink) -> write(row.getString(position), sink, JdbcTypes::writeText);
             case BINARY -> object(byte[].class, (value, sink) -> sink.writeBytes(value, 0, value.length));
             case DATE -> object(LocalDate.class, (value, sink) -> sink.writeLong(JavaValues.encode(value)));
-            case TIMESTAMP ->
-                object(OffsetDateTime.class, (value, sink) -> sink.writeLong(JavaValues.encode(value.toInstant())));
+            case TIMESTAMP -> object(OffsetDateTime.class, JdbcTypes::writeTime);
             case TIMESTAMP_NTZ ->
-                object(
-                        LocalDateTime.class,
-                        (value, sink) -> sink.writeLong(JavaValues.encode(value.toInstant(ZoneOffset.UTC))));
+                object(LocalDateTime.class, (value, sink) -> writeTime(value.atOffset(ZoneOffset.UTC), sink));
         };
     }
 
-    private static <T> Reader object(Class<T> type, BiConsumer<T, ColumnSink> writer) {
+    public static <T> RowAccess.Reader object(Class<T> type, BiConsumer<T, ColumnSink> writer) {
         return (row, position, sink) -> write(row.getObject(position, type), sink, writer);
     }
 
@@ -96,7 +113,16 @@ final class JdbcTypes {
         }
     }
 
-    private static void writeText(String text, ColumnSink sink) {
+    public static void writeTime(OffsetDateTime value, ColumnSink sink) {
+        long microseconds = JavaValues.encode(value.toInstant());
+        if (value.getNano() % 1000 == 0 && value.getOffset().getTotalSeconds() == 0) {
+            sink.writeLong(microseconds);
+        } else {
+            sink.writeExactTime(value);
+        }
+    }
+
+    public static void writeText(String text, ColumnSink sink) {
         byte[] bytes = text.getBytes(UTF_8);
         // Half a surrogate pair turns into a question mark without a word.
         if (!new String(bytes, UTF_8).equals(text)) {

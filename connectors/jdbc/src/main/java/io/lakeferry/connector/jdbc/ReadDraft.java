@@ -47,7 +47,7 @@ public final class ReadDraft {
         this.selection = Selection.of(columns, request.settings());
         SourceColumn watermark = selection.watermark();
         this.fingerprint = Json.digest(Arrays.asList(
-                database.address(),
+                database.address(rows.connection()),
                 withPlainSpaces(
                         request.relation() instanceof Relation.Query query
                                 ? query.sql()
@@ -100,8 +100,7 @@ public final class ReadDraft {
         if (both == null || selection.unique() || !request.settings().write().isKeyed()) {
             return both;
         }
-        String key = rows.columns(selection.key());
-        return "(" + both + " OR (" + key + ") IN (" + rows.select(key, both) + "))";
+        return "(" + both + " OR " + rows.sharesValuesWith(selection.key(), both) + ")";
     }
 
     /** Which rows are read; null for all. */
@@ -146,12 +145,16 @@ public final class ReadDraft {
     public ReadPlan toPlan(List<String> splits, @Nullable Long estimatedRows, @Nullable String snapshot)
             throws SQLException {
         return new ReadPlan(
-                new TableRead(request.relation(), selection.columns(), condition(), snapshot),
+                new TableRead(request.relation(), selection.columns(), condition(), snapshot, condition != null),
                 splits,
                 estimatedRows,
                 identity(),
                 fingerprint,
-                window);
+                window,
+                request.relation() instanceof Relation.Table table
+                        ? database.location(rows.connection(), table.name()).orElse(null)
+                        : null,
+                List.of());
     }
 
     private RowIdentity identity() throws SQLException {

@@ -5,9 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.lakeferry.core.source.ReadRequest;
 import io.lakeferry.core.source.SourceColumn;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -52,11 +50,15 @@ public final class SourceRows {
     }
 
     public <T> T query(String select, Database.Reading<T> reading) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.setEscapeProcessing(false);
-            try (ResultSet rows = statement.executeQuery(select)) {
-                return reading.read(rows);
-            }
-        }
+        return Statements.query(connection, sql.prelude(request.relation()) + select, reading);
+    }
+
+    /** True of the rows that have the same values in some columns as a row that meets the condition. */
+    String sharesValuesWith(List<SourceColumn> columns, String condition) {
+        return "EXISTS (SELECT 1 FROM (" + select(columns(columns), condition) + ") others WHERE "
+                + columns.stream()
+                        .map(column -> "others." + sql.identifier(column.name()) + " = " + column(column))
+                        .collect(joining(" AND "))
+                + ")";
     }
 }

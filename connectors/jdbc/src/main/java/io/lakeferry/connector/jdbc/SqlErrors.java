@@ -1,6 +1,7 @@
 package io.lakeferry.connector.jdbc;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.error.Problem;
@@ -68,5 +69,36 @@ public final class SqlErrors {
                 .findFirst()
                 .orElse(failure.getClass().getSimpleName())
                 .replaceFirst("^(ERROR|FATAL): ", "");
+    }
+
+    /** @param asSource what the failure would be in a source */
+    static Problem ofDestination(Problem asSource, SQLException failure) {
+        String state = state(failure);
+        if (asSource.code() == ErrorCode.LOGIN_FAILED) {
+            return ErrorCode.LOGIN_FAILED.problem(
+                    "the destination refused the login: " + summary(failure), asSource.remedy());
+        }
+        if (asSource.code() == ErrorCode.SOURCE_UNREACHABLE) {
+            return ErrorCode.DESTINATION_UNREACHABLE.problem(
+                    asSource.cause().replaceFirst("the source", "the destination"), asSource.remedy());
+        }
+        // The server may quote a row in any message.
+        String detail = requireNonNullElse(failure.getMessage(), "")
+                .lines()
+                .limit(2)
+                .map(String::strip)
+                .collect(joining(" "));
+        Problem problem = state.startsWith("23")
+                ? ErrorCode.DESTINATION_FAILED.problem(
+                        "the rows break a key or constraint of the destination",
+                        "Nothing was changed. Correct the rows or the constraint; to update rows by their key, use 'write: merge'.")
+                : state.startsWith("22")
+                        ? ErrorCode.VALUE_NOT_COPYABLE.problem(
+                                "a value does not fit the destination's column",
+                                "Correct the row, or give that column a type that holds it.")
+                        : ErrorCode.DESTINATION_FAILED.problem(
+                                "the destination refused, with SQLSTATE " + state,
+                                "Check the database's name and free space, and that this user may create tables in the schema and write the table.");
+        return problem.withDetail(detail.replaceFirst("^(ERROR|FATAL): ", ""));
     }
 }

@@ -1,5 +1,7 @@
 package io.lakeferry.connector.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.source.SourceColumn;
 import io.lakeferry.core.source.ValueException;
@@ -17,7 +19,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a watermark's values into SQL and takes them out, in the source's own type and precision. */
-final class WatermarkColumn {
+public final class WatermarkColumn {
     private static final DateTimeFormatter DIGITS = new DateTimeFormatterBuilder()
             .append(DateTimeFormatter.ISO_LOCAL_DATE)
             .appendLiteral(' ')
@@ -29,7 +31,7 @@ final class WatermarkColumn {
     private final Dialect dialect;
     private final SourceColumn column;
 
-    WatermarkColumn(SourceRows rows, Dialect dialect, SourceColumn column) {
+    public WatermarkColumn(SourceRows rows, Dialect dialect, SourceColumn column) {
         this.rows = rows;
         this.dialect = dialect;
         this.column = column;
@@ -42,9 +44,7 @@ final class WatermarkColumn {
     /** Null for no bound. */
     @Nullable
     String compared(String operator, @Nullable String value) {
-        return value == null
-                ? null
-                : rows.column(column) + " " + operator + " " + dialect.literal(column.type(), value);
+        return value == null ? null : rows.column(column) + " " + operator + " " + dialect.literal(column, value);
     }
 
     /** Rows without a watermark are in every window: nothing else would ever bring them. */
@@ -54,19 +54,32 @@ final class WatermarkColumn {
     }
 
     /** The highest value that meets the conditions, after passing over some rows. */
-    @Nullable
-    String highest(int passedOver, @Nullable String first, @Nullable String second) throws SQLException {
+    public @Nullable String highest(int passedOver, @Nullable String first, @Nullable String second)
+            throws SQLException {
         String name = rows.column(column);
         return rows.query(
-                        rows.select(name, name + " IS NOT NULL", first, second) + " ORDER BY " + name + " DESC OFFSET "
-                                + passedOver + " ROWS FETCH FIRST 1 ROWS ONLY",
-                        found -> !found.next()
-                                ? Optional.<String>empty()
-                                : Optional.of(
-                                        column.type() == Scalar.BINARY
-                                                ? ValueText.of(Scalar.BINARY, found.getBytes(1))
-                                                : found.getString(1)))
+                        rows.select(name, name + " IS NOT NULL", first, second) + " ORDER BY " + name + " DESC"
+                                + dialect.page(passedOver, 1),
+                        found -> found.next() ? Optional.of(dialect.text(found, 1, column)) : Optional.<String>empty())
                 .orElse(null);
+    }
+
+    /** Leaves out the times that are later. */
+    public @Nullable String highestUpTo(Instant limit) throws SQLException {
+        return highest(0, compared("<=", at(limit)), null);
+    }
+
+    public boolean reaches(String value) throws SQLException {
+        return highest(0, compared(">=", value), null) != null;
+    }
+
+    /** The value below which the source says that all are committed, if it can. */
+    Optional<String> committedBelow() throws SQLException {
+        return dialect.committedBelow(rows.connection(), column);
+    }
+
+    public String typedLiteral(String text) {
+        return dialect.literal(column, requireNonNull(typed(text)));
     }
 
     /** An instant as a value of this column; null unless it holds dates or times. */

@@ -49,7 +49,14 @@ final class WindowFinder {
     /** @param last null for a first load */
     Window after(@Nullable Watermark last) throws SQLException {
         Watermark base = last == null ? Watermark.at(column.name(), null) : last;
+        Optional<String> committedBelow = column.committedBelow();
         String top = column.highest(0, column.compared(">=", base.highest()), null);
+        if (committedBelow.isPresent() && settings.lookback() == null) {
+            String settled = column.highest(
+                    0, column.compared(">=", base.settled()), column.compared("<", committedBelow.get()));
+            Watermark next = Watermark.at(column.name(), settled == null ? base.settled() : settled);
+            return new Window(base.settled(), top, next, false, notes(next, top == null && next.highest() != null));
+        }
         String seen = top == null ? null : inThePast(top, base);
         Instant now = Instant.now();
         Optional<Watermark.OpenTransactions> view = database.dialect().openTransactions(connection);

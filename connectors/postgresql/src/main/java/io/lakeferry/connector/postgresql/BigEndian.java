@@ -22,4 +22,16 @@ final class BigEndian {
     static long int64(byte[] bytes, int position) {
         return (long) LONGS.get(bytes, position);
     }
+
+    static void putInt16(byte[] bytes, int position, int value) {
+        SHORTS.set(bytes, position, (short) value);
+    }
+
+    static void putInt32(byte[] bytes, int position, int value) {
+        INTS.set(bytes, position, value);
+    }
+
+    static void putInt64(byte[] bytes, int position, long value) {
+        LONGS.set(bytes, position, value);
+    }
 }

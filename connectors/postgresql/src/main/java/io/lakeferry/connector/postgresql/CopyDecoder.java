@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts the messages of a binary COPY into fields. The server sends one row in each, and the header with the first. */
 final class CopyDecoder {
-    private static final byte[] SIGNATURE = {'P', 'G', 'C', 'O', 'P', 'Y', '\n', (byte) 0xFF, '\r', '\n', 0};
+    static final byte[] SIGNATURE = {'P', 'G', 'C', 'O', 'P', 'Y', '\n', (byte) 0xFF, '\r', '\n', 0};
     private static final int NULL = -1;
     private static final int TRAILER = -1;
     private static final int ARRAY_HEADER_BYTES = 3 * Integer.BYTES;

@@ -13,14 +13,14 @@ import org.postgresql.util.ByteConverter;
 /** Decodes single values of one column from PostgreSQL's binary format. */
 final class FieldDecoder {
     /** PostgreSQL counts from 2000-01-01. */
-    private static final int EPOCH_DAYS = 10_957;
+    static final int EPOCH_DAYS = 10_957;
 
-    private static final long EPOCH_MICROSECONDS = EPOCH_DAYS * 86_400_000_000L;
-    private static final int NUMERIC_HEADER_BYTES = 8;
-    private static final int NUMERIC_NEGATIVE = 0x4000;
-    private static final int DIGITS_PER_GROUP = 4;
+    static final long EPOCH_MICROSECONDS = EPOCH_DAYS * 86_400_000_000L;
+    static final int NUMERIC_HEADER_BYTES = 8;
+    static final int NUMERIC_NEGATIVE = 0x4000;
+    static final int DIGITS_PER_GROUP = 4;
     private static final int LONG_DIGITS = 18;
-    private static final long[] POWERS_OF_TEN =
+    static final long[] POWERS_OF_TEN =
             LongStream.iterate(1, power -> power * 10).limit(LONG_DIGITS + 1).toArray();
     private static final byte[] HEX_DIGITS = "0123456789abcdef".getBytes(US_ASCII);
 

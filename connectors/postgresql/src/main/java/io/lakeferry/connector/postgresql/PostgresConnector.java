@@ -1,6 +1,9 @@
 package io.lakeferry.connector.postgresql;
 
 import io.lakeferry.connector.jdbc.Database;
+import io.lakeferry.connector.jdbc.write.SqlDestination;
+import io.lakeferry.core.destination.Destination;
+import io.lakeferry.core.destination.DestinationConnector;
 import io.lakeferry.core.job.Endpoint;
 import io.lakeferry.core.source.Source;
 import io.lakeferry.core.source.SourceConnector;
@@ -13,6 +16,23 @@ public final class PostgresConnector implements SourceConnector {
 
     @Override
     public Source open(Endpoint resolved) {
-        return new PostgresSource(new Database(resolved, new PostgresDialect()));
+        return new PostgresSource(new Database(resolved, new PostgresDialect(), Database.Use.READ));
+    }
+
+    public static final class Writing implements DestinationConnector {
+        private final PostgresConnector reading = new PostgresConnector();
+
+        @Override
+        public boolean accepts(String url) {
+            return reading.accepts(url);
+        }
+
+        @Override
+        public Destination open(Endpoint resolved) {
+            return new SqlDestination(
+                    new Database(resolved, new PostgresDialect(), Database.Use.WRITE),
+                    new PostgresWriting(),
+                    reading.open(resolved));
+        }
     }
 }

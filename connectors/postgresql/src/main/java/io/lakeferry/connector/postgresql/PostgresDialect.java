@@ -1,15 +1,17 @@
 package io.lakeferry.connector.postgresql;
 
+import io.lakeferry.connector.jdbc.Database;
 import io.lakeferry.connector.jdbc.Dialect;
 import io.lakeferry.connector.jdbc.SqlErrors;
 import io.lakeferry.connector.jdbc.SqlText;
+import io.lakeferry.connector.jdbc.Statements;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.error.Problem;
+import io.lakeferry.core.job.Endpoint;
+import io.lakeferry.core.source.SourceColumn;
 import io.lakeferry.core.source.Watermark;
-import io.lakeferry.core.type.ColumnType;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.Map;
 import java.util.Optional;
 import org.postgresql.PGConnection;
@@ -30,16 +32,42 @@ final class PostgresDialect implements Dialect {
                     ('idle_in_transaction_session_timeout', '0'), ('transaction_timeout', '0')) AS setting (name, wanted)
             WHERE current_setting(name, true) IS NOT NULL""";
 
+    /** A loader that freezes in a commit must not hold its locks for ever. Compiling a statement of many columns takes longer than running it. */
+    private static final String WRITING =
+            "SET lock_timeout = '5min'; SET idle_in_transaction_session_timeout = '2min'; SET jit = off";
+
     private final TransactionView transactions = new TransactionView();
 
     @Override
-    public Map<String, String> connectionProperties() {
-        return Map.of("ApplicationName", "lakeferry", "tcpKeepAlive", "true", "loginTimeout", "20");
+    public Map<String, String> connectionProperties(Endpoint endpoint, Database.Use use) {
+        return Map.of(
+                "ApplicationName",
+                use == Database.Use.READ ? READER : READER + "-loader",
+                "tcpKeepAlive",
+                "true",
+                "loginTimeout",
+                "20");
     }
 
     @Override
-    public void prepareSession(Connection connection) throws SQLException {
-        execute(connection, SESSION);
+    public void prepareSession(Connection connection, Database.Use use) throws SQLException {
+        Statements.execute(connection, SESSION);
+        if (use == Database.Use.READ) {
+            connection.setReadOnly(true);
+        } else {
+            Statements.execute(connection, WRITING);
+        }
+    }
+
+    @Override
+    public SqlText sql(Connection connection) {
+        return SQL;
+    }
+
+    /** A copy of the server would share any identifier that is stored, but not the moment at which it started. */
+    @Override
+    public Optional<String> identityQuery() {
+        return Optional.of("SELECT pg_postmaster_start_time() || '/' || current_database()");
     }
 
     @Override
@@ -54,7 +82,7 @@ final class PostgresDialect implements Dialect {
 
     /** A literal without a type takes that of the column that it is compared with. */
     @Override
-    public String literal(ColumnType type, String value) {
+    public String literal(SourceColumn column, String value) {
         return SqlText.quote(value);
     }
 
@@ -82,6 +110,10 @@ final class PostgresDialect implements Dialect {
             case "08004" ->
                 ErrorCode.LOGIN_FAILED.problem("the source refused the login: " + summary, "Check user and password.");
             case "57P01", "57P02", "57P03", "57P05", "40001", "40P01" -> SqlErrors.unreachable(failure);
+            case "55P03" ->
+                ErrorCode.SOURCE_UNREACHABLE.problem(
+                        "another session has kept a table of the source locked for too long",
+                        "End that session, and run the job again.");
             case "53300" ->
                 ErrorCode.SOURCE_UNREACHABLE.problem(
                         "the source has no free connection: " + summary,
@@ -97,11 +129,5 @@ final class PostgresDialect implements Dialect {
                         .withDetail(summary);
             default -> SqlErrors.explain(failure);
         };
-    }
-
-    static void execute(Connection connection, String sql) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute(sql);
-        }
     }
 }

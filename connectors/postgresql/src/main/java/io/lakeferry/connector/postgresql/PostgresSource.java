@@ -3,6 +3,7 @@ package io.lakeferry.connector.postgresql;
 import static java.util.stream.Collectors.joining;
 
 import io.lakeferry.connector.jdbc.Database;
+import io.lakeferry.connector.jdbc.Statements;
 import io.lakeferry.core.Cancellation;
 import io.lakeferry.core.Json;
 import io.lakeferry.core.source.Catalogue;
@@ -12,11 +13,6 @@ import io.lakeferry.core.source.RowSink;
 import io.lakeferry.core.source.Source;
 import io.lakeferry.core.source.TableRead;
 import io.lakeferry.core.source.Window;
-import io.lakeferry.core.type.TableName;
-import java.sql.ResultSet;
-import java.sql.Statement;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -47,30 +43,17 @@ final class PostgresSource implements Source {
 
     @Override
     public Catalogue catalogue(Cancellation cancellation) {
-        return database.inTransaction(cancellation, connection -> {
-            List<TableName> tables = new ArrayList<>();
-            List<TableName> namedOnly = new ArrayList<>();
-            List<String> searchPath = new ArrayList<>();
-            try (Statement statement = connection.createStatement()) {
-                try (ResultSet rows = statement.executeQuery(CATALOGUE)) {
-                    while (rows.next()) {
-                        (rows.getBoolean(3) ? namedOnly : tables)
-                                .add(new TableName(rows.getString(1), rows.getString(2)));
-                    }
-                }
-                try (ResultSet rows = statement.executeQuery("SELECT unnest(current_schemas(false))")) {
-                    while (rows.next()) {
-                        searchPath.add(rows.getString(1));
-                    }
-                }
-            }
-            return new Catalogue(tables, namedOnly, searchPath);
-        });
+        return database.inTransaction(
+                cancellation,
+                connection -> Statements.catalogue(
+                        connection,
+                        CATALOGUE,
+                        Statements.list(connection, "SELECT unnest(current_schemas(false))", row -> row.getString(1))));
     }
 
     @Override
     public Planned plan(ReadRequest request, int readers, Cancellation cancellation) {
-        Database.Transaction holder = database.begin();
+        Database.Transaction holder = database.begin(cancellation);
         ReadPlan plan = null;
         try {
             plan = holder.run(

@@ -83,9 +83,14 @@ final class PostgresTypes {
             return ColumnFormat.AS_TEXT;
         }
         int bits = modifier - MODIFIER_OFFSET;
-        // The scale is a signed number of 11 bits.
-        ColumnType type = ColumnType.Decimal.holding(bits >>> 16, (bits << 21) >> 21);
+
+        ColumnType type = ColumnType.Decimal.holding(bits >>> 16, signedScale(bits));
         return type instanceof ColumnType.Decimal ? binary(type, Wire.NUMERIC) : ColumnFormat.AS_TEXT;
+    }
+
+    /** The scale is a signed number of 11 bits. */
+    static int signedScale(int bits) {
+        return (bits << 21) >> 21;
     }
 
     private static ColumnFormat binary(ColumnType type, Wire wire) {

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import io.lakeferry.core.source.Relation;
 import io.lakeferry.core.source.SourceColumn;
 import io.lakeferry.core.source.TableRead;
+import io.lakeferry.core.type.SqlColumn;
+import io.lakeferry.core.type.SqlType;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -20,12 +22,18 @@ import org.postgresql.jdbc.PgResultSet;
 
 /** A relation's columns, and how each is selected and decoded. */
 record RelationShape(Relation relation, List<SourceColumn> columns, List<ColumnFormat> formats) {
-    private record Attribute(boolean key, int dimensions) {}
+    private record Attribute(int keyPosition, int dimensions, boolean notNull, SqlColumn.Filling filling) {
+        static final Attribute NONE = new Attribute(0, 0, false, SqlColumn.Filling.NONE);
+    }
 
     private static final String ATTRIBUTES = """
-            SELECT a.attname, coalesce(a.attnum = ANY (k.conkey), false), a.attndims
+            SELECT a.attname, coalesce(array_position(k.conkey, a.attnum), 0), a.attndims, a.attnotnull,
+                CASE WHEN a.attgenerated <> '' THEN 'COMPUTED'
+                    WHEN a.attidentity <> '' OR pg_get_expr(d.adbin, d.adrelid) LIKE 'nextval(%' THEN 'IDENTITY'
+                    WHEN a.atthasdef THEN 'DEFAULT' ELSE 'NONE' END
             FROM pg_attribute a LEFT JOIN pg_constraint k ON k.conrelid = a.attrelid AND k.contype = 'p'
-            WHERE a.attrelid = ?::regclass AND a.attnum > 0 AND (a.attndims > 1 OR a.attnum = ANY (k.conkey))""";
+            LEFT JOIN pg_attrdef d ON d.adrelid = a.attrelid AND d.adnum = a.attnum
+            WHERE a.attrelid = ?::regclass AND a.attnum > 0""";
 
     /** The locks last until the transaction ends, so the shape cannot change before then. */
     static RelationShape lockAndDescribe(Connection connection, Relation relation, PostgresTypes types)
@@ -40,7 +48,7 @@ record RelationShape(Relation relation, List<SourceColumn> columns, List<ColumnF
                 ResultSetMetaData metadata = none.getMetaData();
                 for (int position = 1; position <= metadata.getColumnCount(); position++) {
                     String name = metadata.getColumnLabel(position);
-                    Attribute attribute = attributes.getOrDefault(name, new Attribute(false, 0));
+                    Attribute attribute = attributes.getOrDefault(name, Attribute.NONE);
                     long oid = Integer.toUnsignedLong(
                             none.unwrap(PgResultSet.class).getColumnOID(position));
                     int modifier = types.isNumeric(oid)
@@ -50,7 +58,14 @@ record RelationShape(Relation relation, List<SourceColumn> columns, List<ColumnF
                     ColumnFormat format =
                             attribute.dimensions() > 1 ? ColumnFormat.AS_TEXT : types.format(connection, oid, modifier);
                     formats.add(format);
-                    columns.add(new SourceColumn(name, types.name(connection, oid), format.type(), attribute.key()));
+                    String typeName = types.name(connection, oid);
+                    SqlType declared = PostgresDeclarations.read(typeName, oid, format.type(), metadata, position);
+                    columns.add(SourceColumn.of(
+                            name,
+                            typeName,
+                            format.type(),
+                            new SqlColumn(
+                                    declared, attribute.notNull(), attribute.keyPosition(), attribute.filling())));
                 }
             }
         }
@@ -64,7 +79,13 @@ record RelationShape(Relation relation, List<SourceColumn> columns, List<ColumnF
                 statement.setString(1, PostgresDialect.SQL.table(table.name()));
                 try (ResultSet rows = statement.executeQuery()) {
                     while (rows.next()) {
-                        attributes.put(rows.getString(1), new Attribute(rows.getBoolean(2), rows.getInt(3)));
+                        attributes.put(
+                                rows.getString(1),
+                                new Attribute(
+                                        rows.getInt(2),
+                                        rows.getInt(3),
+                                        rows.getBoolean(4),
+                                        SqlColumn.Filling.valueOf(rows.getString(5))));
                     }
                 }
             }

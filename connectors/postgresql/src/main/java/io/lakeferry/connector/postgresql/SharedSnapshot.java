@@ -2,6 +2,7 @@ package io.lakeferry.connector.postgresql;
 
 import io.lakeferry.connector.jdbc.Database;
 import io.lakeferry.connector.jdbc.SqlErrors;
+import io.lakeferry.connector.jdbc.Statements;
 import io.lakeferry.core.error.ErrorCode;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -34,7 +35,7 @@ record SharedSnapshot(String id, @Nullable String memberCondition) {
      */
     <T> T join(Connection connection, Database.Work<T> locking) throws SQLException {
         try {
-            PostgresDialect.execute(
+            Statements.execute(
                     connection,
                     "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SET TRANSACTION SNAPSHOT '" + id
                             + "'; SET LOCAL lock_timeout = '1s'");

@@ -1,4 +1,4 @@
-package io.lakeferry.cli;
+package io.lakeferry.batches.match;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,8 +12,12 @@ import io.lakeferry.core.error.FileErrors;
 import io.lakeferry.core.error.LakeferryException;
 import io.lakeferry.core.plan.RowShaper;
 import io.lakeferry.core.plan.Verification;
+import io.lakeferry.core.source.ReadRequest;
+import io.lakeferry.core.source.Relation;
 import io.lakeferry.core.source.Source;
+import io.lakeferry.core.source.SourceColumn;
 import io.lakeferry.core.source.TableRead;
+import io.lakeferry.core.type.TableName;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -37,18 +41,40 @@ public final class SourceSpool implements AutoCloseable {
 
     /** Returns the load in whose shape the rows are. */
     public Load read(Source source, Verification verification) {
-        try (Source.Planned planned =
-                source.plan(verification.request(), Runtime.getRuntime().availableProcessors(), new Cancellation())) {
-            TableRead read = planned.plan().read();
+        try (Source.Planned planned = plan(source, verification.request())) {
             Load load = verification.load(planned.plan());
-            Parallel.forEach(planned.plan().splits(), split -> {
-                try (BatchWriter writer = new BatchWriter(load.columns(), BATCH_BYTES, new Spooling(), rows -> {})) {
-                    source.read(read, split, new RowShaper(read.columns(), load, writer), new Cancellation());
-                    writer.finish();
-                }
-            });
+            spool(source, planned.plan().read(), planned.plan().splits(), load);
             return load;
         }
+    }
+
+    /** Reads a destination's table, in the shape of a load. */
+    public void readBack(Source destination, TableName table, Load load) {
+        try (Source.Planned planned = plan(destination, ReadRequest.everything(new Relation.Table(table)))) {
+            TableRead all = planned.plan().read();
+            List<SourceColumn> columns = load.columns().stream()
+                    .flatMap(wanted -> all.columns().stream()
+                            .filter(column -> column.name().equals(wanted.name())))
+                    .toList();
+            spool(
+                    destination,
+                    new TableRead(all.relation(), columns, null, all.snapshot(), false),
+                    planned.plan().splits(),
+                    load);
+        }
+    }
+
+    private static Source.Planned plan(Source source, ReadRequest request) {
+        return source.plan(request, Runtime.getRuntime().availableProcessors(), new Cancellation());
+    }
+
+    private void spool(Source source, TableRead read, List<String> splits, Load load) {
+        Parallel.forEach(splits, split -> {
+            try (BatchWriter writer = new BatchWriter(load.columns(), BATCH_BYTES, new Spooling(), rows -> {})) {
+                source.read(read, split, new RowShaper(read.columns(), load, writer), new Cancellation());
+                writer.finish();
+            }
+        });
     }
 
     public List<Path> batches() {

@@ -1,0 +1,49 @@
+package io.lakeferry.connector.jdbc;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.lakeferry.core.source.Catalogue;
+import io.lakeferry.core.source.ColumnSink;
+import io.lakeferry.core.source.Relation;
+import io.lakeferry.core.source.SourceColumn;
+import io.lakeferry.core.source.TableRead;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How a vendor's tables are listed, described and read through result sets. */
+public interface RowAccess {
+    /** Copies one value of the current row. */
+    interface Reader {
+        void copy(ResultSet row, int position, ColumnSink sink) throws SQLException;
+    }
+
+    /**
+     * @param key indexed columns that never change and are never NULL; perhaps none
+     * @param clustered whether the rows are stored in their order
+     */
+    record Layout(
+            List<String> key, boolean clustered, @Nullable Long estimatedRows, List<String> notes) {
+        public static final Layout UNKNOWN = new Layout(List.of(), false, null, List.of());
+    }
+
+    Catalogue catalogue(Connection connection) throws SQLException;
+
+    List<SourceColumn> describe(Connection connection, Relation relation) throws SQLException;
+
+    default Layout layout(Connection connection, Relation relation) throws SQLException {
+        return Layout.UNKNOWN;
+    }
+
+    /** The statement that gives the columns of a read, in the forms that their readers take. */
+    String select(Connection connection, TableRead read, @Nullable String condition) throws SQLException;
+
+    Reader reader(SourceColumn column);
+
+    /** For messages about a row. */
+    default String shown(ResultSet row, int position) throws SQLException {
+        return requireNonNullElse(row.getString(position), "NULL");
+    }
+}

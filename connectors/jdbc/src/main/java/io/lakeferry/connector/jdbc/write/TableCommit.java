@@ -1,0 +1,143 @@
+package io.lakeferry.connector.jdbc.write;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakeferry.core.destination.Load;
+import io.lakeferry.core.destination.Outcome;
+import io.lakeferry.core.destination.StagedLoad;
+import io.lakeferry.core.destination.TableState;
+import io.lakeferry.core.type.TableName;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One table's part in a commit: its fence, its columns and its position. */
+final class TableCommit {
+    private final Session session;
+    private final StagedLoad staged;
+    private final Load load;
+    private final TableName name;
+    private final StagingTables staging;
+    private TargetTable table;
+    private @Nullable TableState state;
+    private @Nullable TableWrite write;
+    private boolean altered;
+
+    /** Gives the table a row in the progress table, which ends the transaction. */
+    TableCommit(Session session, StagedLoad staged) throws SQLException {
+        this.session = session;
+        this.staged = staged;
+        this.load = staged.load();
+        this.table = new TargetTable(session, load.table());
+        this.name = table.name();
+        this.staging = new StagingTables(session, name, load);
+        new ProgressTable(session, name.schema()).ensureRow(Progress.key(name), name.name());
+    }
+
+    TableName name() {
+        return name;
+    }
+
+    TableName jobsName() {
+        return load.table();
+    }
+
+    TableWrite write() {
+        return requireNonNull(write);
+    }
+
+    /** Whether the foreign keys to and from the table could matter. */
+    boolean mayBeLinked() {
+        return table.exists();
+    }
+
+    /** Locks the position. Returns the outcome if the load has been committed before; refuses one that was overtaken. */
+    Optional<Outcome> lock() throws SQLException {
+        new ProgressTable(session, name.schema()).lock(Progress.key(name));
+        if (table.exists()) {
+            session.dialect().lock(session.connection(), session.name(name));
+        }
+        table = new TargetTable(session, name);
+        Optional<Progress> own =
+                table.progress().filter(last -> table.exists() && last.tokens().contains(load.token()));
+        if (own.isEmpty()) {
+            table.requireNotOvertaken(load);
+        }
+        return own.map(last -> last.token() == load.token()
+                ? requireNonNull(last.outcome())
+                : new Outcome(staged.rows(), 0, 0, 0, 0, true));
+    }
+
+    /** Everything that comes before the first row is changed. */
+    void prepare(Links links) throws SQLException {
+        state = table.state(load.settings());
+        state.requireWritableBy(load.job(), load.settings());
+        if (table.exists()) {
+            altered = new TableDdl(session, load, name).follow(table.columns());
+        } else if (session.dialect().hasTransactionalDdl()) {
+            new TableDdl(session, load, name).create();
+        } else {
+            // A rival that has recorded its position, but not yet named its table, must not do so after this commit.
+            StagingTables.dropUnborn(session, name);
+            TableDdl ddl = new TableDdl(session, load, staging.unborn());
+            ddl.create();
+            ddl.createIndexes();
+        }
+        write = new TableWrite(
+                session, load, table, writtenName(), new StagedRows(session, staging, staged), links.to(name));
+        write.prepareForJoins();
+    }
+
+    private TableName writtenName() {
+        return table.exists() || session.dialect().hasTransactionalDdl() ? name : staging.unborn();
+    }
+
+    /** Whether the commit would leave everything as it is. A crashed run's rows go only with a new token. */
+    boolean isNeedless() throws SQLException {
+        TableState found = requireNonNull(state);
+        return load.settings().matchesRows()
+                && table.exists()
+                && !altered
+                && !write().changedRows()
+                && load.bookmark().equals(found.bookmark())
+                && requireNonNull(load.sql())
+                        .origins()
+                        .equals(requireNonNull(found.sql()).origins())
+                && found.outsiders() == TableState.Outsiders.NOTHING
+                && !staging.hasRivals();
+    }
+
+    Outcome outcome(boolean committed) {
+        return write().outcome(staged, committed);
+    }
+
+    void record() throws SQLException {
+        if (!table.exists() && session.dialect().hasTransactionalDdl()) {
+            new TableDdl(session, load, name).createIndexes();
+        }
+        TargetTable after = table.exists() && !altered ? table : new TargetTable(session, writtenName());
+        new Progress(
+                        Progress.FORMAT,
+                        load.job(),
+                        load.runId(),
+                        Instant.now(),
+                        table.version() + 1,
+                        Progress.tokensAfter(table.progress(), load.token()),
+                        after.identity(),
+                        write().rowsAfter(),
+                        after.highest(load.settings()),
+                        !load.replaces() && requireNonNull(state).holdsForeignRows(),
+                        requireNonNull(load.sql()).origins(),
+                        load.bookmark(),
+                        outcome(true))
+                .write(session, name);
+    }
+
+    /** After the transaction. A position counts only while its table exists, so naming a new table is what commits it. */
+    void publish() throws SQLException {
+        if (!writtenName().equals(name)) {
+            session.execute(session.dialect().rename(writtenName(), name));
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package io.lakeferry.connector.mysql;
+
+import io.lakeferry.connector.jdbc.Database;
+import io.lakeferry.connector.jdbc.JdbcSource;
+import io.lakeferry.connector.jdbc.write.SqlDestination;
+import io.lakeferry.core.destination.Destination;
+import io.lakeferry.core.destination.DestinationConnector;
+import io.lakeferry.core.job.Endpoint;
+import io.lakeferry.core.source.Source;
+import io.lakeferry.core.source.SourceConnector;
+
+/** MySQL and MariaDB, both through MariaDB's driver. */
+public final class MySqlConnector implements SourceConnector {
+    @Override
+    public boolean accepts(String url) {
+        return url.startsWith("jdbc:mysql:") || url.startsWith("jdbc:mariadb:");
+    }
+
+    @Override
+    public Source open(Endpoint resolved) {
+        return new JdbcSource(new Database(resolved, new MySqlDialect(), Database.Use.READ), new MySqlAccess(resolved));
+    }
+
+    public static final class Writing implements DestinationConnector {
+        private final MySqlConnector reading = new MySqlConnector();
+
+        @Override
+        public boolean accepts(String url) {
+            return reading.accepts(url);
+        }
+
+        @Override
+        public Destination open(Endpoint resolved) {
+            MySqlDialect dialect = new MySqlDialect();
+            return new SqlDestination(
+                    new Database(resolved, dialect, Database.Use.WRITE),
+                    new MySqlWriting(dialect),
+                    reading.open(resolved));
+        }
+    }
+}

@@ -1,0 +1,126 @@
+package io.lakeferry.connector.sqlserver;
+
+import static java.util.stream.Collectors.joining;
+
+import io.lakeferry.connector.jdbc.JdbcTypes;
+import io.lakeferry.connector.jdbc.RowAccess;
+import io.lakeferry.connector.jdbc.SqlText;
+import io.lakeferry.connector.jdbc.Statements;
+import io.lakeferry.core.source.Catalogue;
+import io.lakeferry.core.source.Relation;
+import io.lakeferry.core.source.SourceColumn;
+import io.lakeferry.core.source.TableRead;
+import io.lakeferry.core.type.SqlType;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+final class SqlServerAccess implements RowAccess {
+    /** Change tables and diagrams are the server's own. */
+    private static final String CATALOGUE = """
+            SELECT s.name, o.name, CASE WHEN o.is_ms_shipped = 1 OR o.name = 'sysdiagrams' THEN 1 ELSE 0 END
+            FROM sys.objects o JOIN sys.schemas s ON s.schema_id = o.schema_id WHERE o.type IN ('U', 'V') ORDER BY 1, 2""";
+
+    private static final String ESTIMATE =
+            "SELECT sum(rows) FROM sys.partitions WHERE object_id = OBJECT_ID(?) AND index_id IN (0, 1)";
+
+    private static final DateTimeFormatter OFFSET_TIME = new DateTimeFormatterBuilder()
+            .append(DateTimeFormatter.ISO_LOCAL_DATE)
+            .appendLiteral(' ')
+            .append(DateTimeFormatter.ISO_LOCAL_TIME)
+            .appendPattern(" xxx")
+            .toFormatter(Locale.ROOT);
+
+    private final SqlServerDialect dialect;
+
+    SqlServerAccess(SqlServerDialect dialect) {
+        this.dialect = dialect;
+    }
+
+    @Override
+    public Catalogue catalogue(Connection connection) throws SQLException {
+        return Statements.catalogue(
+                connection,
+                CATALOGUE,
+                Stream.concat(Statements.text(connection, "SELECT SCHEMA_NAME()").stream(), Stream.of("dbo"))
+                        .distinct()
+                        .toList());
+    }
+
+    @Override
+    public List<SourceColumn> describe(Connection connection, Relation relation) throws SQLException {
+        return SqlServerColumns.of(connection, relation);
+    }
+
+    @Override
+    public Layout layout(Connection connection, Relation relation) throws SQLException {
+        Optional<Indexes.Index> stable = stableIndex(connection, relation);
+        List<String> notes = dialect.readsUnderLocks() && stable.isEmpty()
+                ? List.of(
+                        "the database keeps no row versions and there is no key to read along, so a row that is updated during the read may be missed or doubled; set ALLOW_SNAPSHOT_ISOLATION ON")
+                : List.of();
+        return new Layout(
+                stable.map(Indexes.Index::columns).orElse(List.of()),
+                stable.filter(Indexes.Index::clustered).isPresent(),
+                relation instanceof Relation.Table table
+                        ? Statements.text(connection, ESTIMATE, TransactSql.SQL.table(table.name()))
+                                .map(Long::valueOf)
+                                .filter(rows -> rows >= 0)
+                                .orElse(null)
+                        : null,
+                notes);
+    }
+
+    private static Optional<Indexes.Index> stableIndex(Connection connection, Relation relation) throws SQLException {
+        return relation instanceof Relation.Table table
+                ? Indexes.of(connection, table.name()).stable()
+                : Optional.empty();
+    }
+
+    /**
+     * Under locks, only the row at hand is locked while the reader is slow. And a scan of another index would miss or
+     * repeat a row whose update moves it past the scan; in a window, such a row comes with the next run.
+     */
+    @Override
+    public String select(Connection connection, TableRead read, @Nullable String condition) throws SQLException {
+        SqlText sql = TransactSql.SQL;
+        String hints = "";
+        if (dialect.readsUnderLocks() && read.relation() instanceof Relation.Table) {
+            hints = " WITH (ROWLOCK"
+                    + stableIndex(connection, read.relation())
+                            .filter(index -> !read.windowed())
+                            .map(index -> ", INDEX(" + sql.identifier(index.name()) + ")")
+                            .orElse("")
+                    + ")";
+        }
+        return sql.prelude(read.relation()) + "SELECT "
+                + read.columns().stream()
+                        .map(column -> SqlServerTypes.selected(
+                                "source." + sql.identifier(column.name()),
+                                column.declared().type()))
+                        .collect(joining(", "))
+                + " FROM " + sql.from(read.relation()) + hints + (condition == null ? "" : " WHERE " + condition);
+    }
+
+    @Override
+    public Reader reader(SourceColumn column) {
+        SqlType declared = column.declared().type();
+        if (declared.kind() == SqlType.Kind.OFFSET_TIMESTAMP) {
+            return JdbcTypes.object(
+                    String.class, (text, sink) -> JdbcTypes.writeTime(OffsetDateTime.parse(text, OFFSET_TIME), sink));
+        }
+        return declared.kind() == SqlType.Kind.TIME
+                ? JdbcTypes.object(
+                        LocalTime.class,
+                        (value, sink) -> JdbcTypes.writeText(SqlServerTypes.time(value, declared.scale()), sink))
+                : JdbcTypes.reader(column.type());
+    }
+}
