@@ -29,6 +29,16 @@
       <artifactId>postgresql</artifactId>
       <version>42.7.10</version>
     </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <version>3.5.7</version>
+    </dependency>
+    <dependency>
+      <groupId>com.microsoft.sqlserver</groupId>
+      <artifactId>mssql-jdbc</artifactId>
+      <version>13.4.0.jre11</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,13 +1,18 @@
 package io.lakeferry.benchmark;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lakeferry.core.event.Status;
 import io.lakeferry.core.event.StatusEvent;
+import io.lakeferry.core.job.Endpoint;
 import io.lakeferry.fixture.Checkout;
 import io.lakeferry.fixture.Cli;
 import io.lakeferry.fixture.Cluster;
 import io.lakeferry.fixture.Postgres;
 import io.lakeferry.fixture.ReaderRequest;
 import io.lakeferry.fixture.Readers;
+import io.lakeferry.fixture.SqlServer;
+import io.lakeferry.fixture.TestDatabase;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -49,6 +54,28 @@ record Arena(SampleData data, Path directory) {
         return outcome;
     }
 
+    /** Spark knows MariaDB only as MySQL. */
+    static Map<String, String> login(TestDatabase database) {
+        Endpoint endpoint = database.endpoint();
+        boolean mariaDb = endpoint.url().startsWith("jdbc:mariadb:");
+        return Map.of(
+                "url",
+                mariaDb
+                        ? endpoint.url().replace("jdbc:mariadb:", "jdbc:mysql:").replace("-07:00", "+00:00")
+                                + "&permitMysqlScheme"
+                        : endpoint.url(),
+                "user",
+                requireNonNull(endpoint.user()),
+                "password",
+                requireNonNull(endpoint.password()),
+                "driver",
+                mariaDb
+                        ? "org.mariadb.jdbc.Driver"
+                        : database instanceof SqlServer
+                                ? "com.microsoft.sqlserver.jdbc.SQLServerDriver"
+                                : "org.postgresql.Driver");
+    }
+
     /** prepareThreshold=-1 makes the driver fetch in binary from the first statement on. */
     Map<String, String> sparkOptions() {
         return Map.of(
@@ -68,7 +95,7 @@ record Arena(SampleData data, Path directory) {
 
     ReaderRequest.Copy sparkCopy(List<String> tables, List<String> predicates, int threads) {
         return new ReaderRequest.Copy(
-                sparkOptions(), tables, predicates, sparkLake().toString(), threads);
+                sparkOptions(), tables, predicates, sparkLake().toString(), null, threads);
     }
 
     static void requireEqual(Readers spark, Path ours, Path theirs, long rows) {

@@ -1,20 +1,40 @@
 package io.lakeferry.benchmark;
 
 import io.lakeferry.fixture.Checkout;
+import io.lakeferry.fixture.MariaDb;
 import io.lakeferry.fixture.Postgres;
+import io.lakeferry.fixture.SqlServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** Runs the named workloads, or all, and prints the medians. */
 public final class Benchmark {
-    private static final List<String> WORKLOADS =
-            List.of("warm", "tables", "cold", "tiny", "scale", "scattered", "recent", "everything", "idle");
+    private static final List<String> WORKLOADS = List.of(
+            "warm",
+            "tables",
+            "cold",
+            "tiny",
+            "scale",
+            "scattered",
+            "recent",
+            "everything",
+            "idle",
+            "into-postgresql",
+            "into-mariadb",
+            "into-sqlserver",
+            "from-mariadb",
+            "from-sqlserver");
 
     private Benchmark() {}
 
     public static void main(String[] arguments) throws Exception {
-        List<String> chosen = arguments.length == 0 ? WORKLOADS : List.of(arguments);
+        List<String> chosen = arguments.length == 0
+                ? WORKLOADS.stream()
+                        .filter(name -> SqlServer.isAvailable() || !name.endsWith("sqlserver"))
+                        .toList()
+                : List.of(arguments);
         if (!WORKLOADS.containsAll(chosen)) {
             System.err.println("The workloads are " + String.join(", ", WORKLOADS) + ".");
             System.exit(2);
@@ -25,6 +45,7 @@ public final class Benchmark {
             Arena arena = new Arena(new SampleData(Postgres.newDatabase()), directory);
             CopyWorkloads copies = new CopyWorkloads(arena);
             MergeWorkloads merges = new MergeWorkloads(arena);
+            DatabaseWorkloads databases = new DatabaseWorkloads(arena);
             for (String workload : chosen) {
                 switch (workload) {
                     case "warm" -> copies.warm();
@@ -35,6 +56,20 @@ public final class Benchmark {
                     case "scattered" -> merges.scattered();
                     case "recent" -> merges.recent();
                     case "everything" -> merges.everyRow();
+                    case "into-postgresql" ->
+                        databases.into("PostgreSQL", Postgres.newDatabase(), Map.of("reWriteBatchedInserts", "true"));
+                    case "into-mariadb" ->
+                        databases.into("MariaDB", MariaDb.newDatabase(), Map.of("useBulkStmts", "true"));
+                    case "into-sqlserver" ->
+                        databases.into(
+                                "SQL Server",
+                                SqlServer.newDatabase(),
+                                Map.of("useBulkCopyForBatchInsert", "true", "preferTimestampNTZ", "true"));
+                    case "from-mariadb" -> databases.outOf("MariaDB", MariaDb.newDatabase(), "ANALYZE TABLE");
+                    case "from-sqlserver" -> {
+                        SqlServer server = SqlServer.newDatabase();
+                        databases.outOf("SQL Server", server, server.analyze());
+                    }
                     default -> merges.idle();
                 }
             }

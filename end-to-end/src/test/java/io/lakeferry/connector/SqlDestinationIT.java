@@ -9,11 +9,17 @@ import io.lakeferry.connector.jdbc.SqlText;
 import io.lakeferry.contract.DestinationContract;
 import io.lakeferry.contract.DirectCopy;
 import io.lakeferry.contract.Vendor;
+import io.lakeferry.core.Cancellation;
 import io.lakeferry.core.destination.Destination;
 import io.lakeferry.core.destination.DestinationConnector;
+import io.lakeferry.core.destination.Load;
+import io.lakeferry.core.destination.StagedSplit;
 import io.lakeferry.core.error.LakeferryException;
 import io.lakeferry.core.job.TableSettings;
+import io.lakeferry.core.source.ReadPlan;
+import io.lakeferry.core.source.ReadRequest;
 import io.lakeferry.core.source.Relation;
+import io.lakeferry.core.source.Source;
 import io.lakeferry.core.type.TableName;
 import io.lakeferry.fixture.TestDatabase;
 import java.util.List;
@@ -193,5 +199,22 @@ class SqlDestinationIT extends DestinationContract {
                 }
             }
         }
+    }
+
+    @Test
+    void aSplitThatIsStagedAgainJoinsTheOthersOnce() {
+        Load load = stage("1 as id", APPEND).load();
+        try (Source.Planned planned = copier.source()
+                .plan(ReadRequest.everything(new Relation.Query("select 2 as id")), 1, new Cancellation())) {
+            ReadPlan plan = planned.plan();
+            ReadPlan twice =
+                    new ReadPlan(plan.read(), List.of("all", "all"), null, plan.identity(), "", null, null, List.of());
+            destination.stage(load, 1, 1).close();
+
+            destination.commit(load, List.of(new StagedSplit(0, 1, 1, 1, 0), copier.stageSplit(twice, load, 1, 2)));
+        }
+
+        assertThat(rows()).containsExactly("1", "2");
+        assertThat(uncommitted()).isZero();
     }
 }

@@ -1,12 +1,14 @@
 package io.lakeferry.connector;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.lakeferry.contract.Scenario;
 import io.lakeferry.contract.Vendor;
 import io.lakeferry.core.destination.DestinationConnector;
 import io.lakeferry.core.destination.Reset;
 import io.lakeferry.core.job.Endpoint;
+import io.lakeferry.fixture.SqlServer;
 import io.lakeferry.fixture.TestDatabase;
 import java.nio.file.Path;
 import java.util.List;
@@ -65,6 +67,9 @@ class SqlTablesIT {
     @ParameterizedTest
     @ValueSource(strings = {"overwrite", "append", "merge", "history"})
     void addedWidenedAndDroppedColumnsFollow(String write) {
+        assumeFalse(
+                database instanceof SqlServer server && server.isBabelfish(),
+                "its ALTER COLUMN takes neither NULL nor COLLATE");
         job.entry("write: " + write)
                 .sql("ALTER TABLE subject ADD label varchar(2) DEFAULT 'x' NOT NULL, ADD n integer DEFAULT 1 NOT NULL")
                 .run();

@@ -4,14 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeferry.contract.DirectCopy;
 import io.lakeferry.contract.Lake;
+import io.lakeferry.contract.Scenario;
 import io.lakeferry.contract.Vendor;
 import io.lakeferry.fixture.Checkout;
 import io.lakeferry.fixture.Cli;
 import io.lakeferry.fixture.TestDatabase;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Driver;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -121,17 +127,22 @@ class DatabasesIT {
     @Test
     void anotherDatabaseIsReadThroughADriverThatTheOperatorAdds() throws Exception {
         Path drivers = Checkout.HOME.resolve("end-to-end/target/drivers");
-        Files.writeString(directory.resolve("shop.script"), """
-                CREATE SCHEMA PUBLIC AUTHORIZATION DBA
-                CREATE USER SA PASSWORD ""
-                GRANT DBA TO SA
-                CREATE MEMORY TABLE PUBLIC.ITEM(ID INTEGER PRIMARY KEY,NAME VARCHAR(9),ADDED DATE)
-                SET SCHEMA PUBLIC
-                INSERT INTO ITEM VALUES(1,'oar','2024-04-17')
-                """);
+        String url = "jdbc:hsqldb:file:" + directory.resolve("shop");
+        try (URLClassLoader loader = new URLClassLoader(
+                        new URL[] {drivers.resolve("hsqldb-2.7.4.jar").toUri().toURL()});
+                Connection connection = ((Driver) loader.loadClass("org.hsqldb.jdbc.JDBCDriver")
+                                .getConstructor()
+                                .newInstance())
+                        .connect(url + ";user=SA", new Properties())) {
+            Scenario.execute(
+                    connection,
+                    "CREATE TABLE ITEM (ID INTEGER PRIMARY KEY, NAME VARCHAR(9), ADDED DATE)",
+                    "INSERT INTO ITEM VALUES (1, 'oar', DATE '2024-04-17')",
+                    "SHUTDOWN");
+        }
         Path job = Files.writeString(
                 directory.resolve("job.yaml"),
-                "{name: other, source: {url: 'jdbc:hsqldb:file:" + directory.resolve("shop")
+                "{name: other, source: {url: '" + url
                         + "', user: SA}, destination: {url: lake}, tables: [{from: item, read: watermark, watermark: id}]}");
 
         assertThat(Cli.call("run", job).err()).contains("LAKEFERRY_DRIVERS");

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.lakeferry.core.Json;
 import io.lakeferry.core.destination.Load;
 import io.lakeferry.core.destination.Outcome;
+import io.lakeferry.core.destination.StagedLoad;
 import io.lakeferry.core.destination.StagedSplit;
 import io.lakeferry.core.destination.TableState;
 import io.lakeferry.core.error.ErrorCode;
@@ -57,6 +58,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.flywaydb.core.Flyway;
 import org.h2.jdbcx.JdbcDataSource;
@@ -451,5 +453,63 @@ class CoordinatorTest {
 
         assertThat(events).singleElement().isInstanceOf(StatusEvent.CommandRejected.class);
         assertThat(orders).isEmpty();
+    }
+
+    /** Takes three linked tables, of which only one may be in progress, until two are staged. */
+    private Order.Assign stageTwoOfThreeLinkedTables() {
+        Job shop = jobs.find("shop").orElseThrow();
+        List<TableEntry> entries = Stream.of("a", "b", "c")
+                .<TableEntry>map(name ->
+                        new TableEntry.Query("job.yaml:9", "select", new TableName(null, name), TableSettings.DEFAULT))
+                .toList();
+        jobs.put(new Job("shop", shop.source(), shop.destination(), entries, null, 1));
+        command("key");
+        answer(Task.CheckDestination.class, new Result.HasLinks());
+        answer(Task.ListTables.class, LISTED);
+        answer(Task.FindGroups.class, new Result.Groups(List.of(List.of(0, 1, 2))));
+        for (int rows = 1; ; rows++) {
+            answer(Task.InspectTable.class, NO_TABLE);
+            answer(Task.PlanTable.class, planned(new Relation.Query("select"), null, List.of("all")));
+            if (rows == 3) {
+                return take(Task.ReadSplit.class).get(0);
+            }
+            copied(take(Task.ReadSplit.class).get(0), rows);
+        }
+    }
+
+    @Test
+    void linkedTablesCommitAsOneEvenWhenCancelledMeanwhile() {
+        copied(stageTwoOfThreeLinkedTables(), 3);
+        coordinator().cancel(last(StatusEvent.RunChanged.class).runId());
+
+        Order.Assign commit = answer(
+                Task.CommitGroup.class,
+                new Result.GroupCommitted(LongStream.of(1, 2, 3)
+                        .mapToObj(rows -> new Outcome(rows, 0, 0, 0, 1, true))
+                        .toList()));
+
+        assertThat(((Task.CommitGroup) commit.task()).loads().unpack())
+                .extracting(StagedLoad::rows)
+                .containsExactly(1L, 2L, 3L);
+        assertThat(orders).isEmpty();
+        assertThat(runStatus()).isEqualTo(Status.SUCCEEDED);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void whenALinkedTableOrTheirCommitFailsAllAreAborted(boolean inCommit) {
+        Order.Assign failing = stageTwoOfThreeLinkedTables();
+        if (inCommit) {
+            copied(failing, 3);
+            failing = take(Task.CommitGroup.class).get(0);
+        }
+
+        report(new Report.Reply(
+                failing.lease(), new Result.Failed(ErrorCode.DESTINATION_FAILED.problem("no", "Mend it."))));
+
+        List<Order.Assign> aborts = take(Task.AbortLoad.class);
+        assertThat(aborts).hasSize(3);
+        aborts.forEach(abort -> report(new Report.Reply(abort.lease(), new Result.Done())));
+        assertThat(runStatus()).isEqualTo(Status.FAILED);
     }
 }

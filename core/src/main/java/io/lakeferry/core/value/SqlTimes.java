@@ -31,6 +31,7 @@ final class SqlTimes extends ForwardingSink {
     private final SqlType type;
     private final boolean anyYear;
     private final boolean cuts;
+    private final boolean coarse;
     private final long stepNanoseconds;
 
     /** @param cuts whether digits below the microsecond, and offsets, may go where the column cannot hold them */
@@ -40,6 +41,7 @@ final class SqlTimes extends ForwardingSink {
         this.type = column.sqlType();
         this.anyYear = traits.can(SqlTraits.Holds.YEARS_OUTSIDE_1_TO_9999);
         this.cuts = cuts;
+        this.coarse = column.type() != Scalar.DATE && type.scale() < SqlType.MICROSECOND_DIGITS;
         this.stepNanoseconds = type.kind() == SqlType.Kind.MINUTES
                 ? Duration.ofMinutes(1).toNanos()
                 : BigInteger.TEN.pow(NANOSECOND_DIGITS - type.scale()).longValueExact();
@@ -52,7 +54,7 @@ final class SqlTimes extends ForwardingSink {
         if (!anyYear && (day < FIRST_DAY || day > LAST_DAY)) {
             throw SqlValues.doesNotFit("a year outside 1 to 9999", column);
         }
-        if (!isDate && !isOnStep(Math.floorMod(value, DAY_MICROSECONDS) * 1000)) {
+        if (coarse && !isOnStep(Math.floorMod(value, DAY_MICROSECONDS) * 1000)) {
             throw SqlValues.doesNotFit("a time with this many digits", column);
         }
         if (type.exceedsTimestamp()) {

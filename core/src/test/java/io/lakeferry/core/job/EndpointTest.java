@@ -48,4 +48,13 @@ class EndpointTest {
         assertThat(endpoint.redact("cannot open " + url + " with other-secret"))
                 .doesNotContain("hunter2", "other-secret");
     }
+
+    @Test
+    void aPasswordInBracesStaysOutOfMessages() {
+        Endpoint endpoint = new Endpoint(
+                "source", "jdbc:sqlserver://db;user=a;password={x:y@z;tail}}end};encrypt=true", null, null, "/");
+
+        assertThat(endpoint.displayUrl()).isEqualTo("jdbc:sqlserver://db");
+        assertThat(endpoint.redact("bad value {x:y@z;tail}}end}")).isEqualTo("bad value ***");
+    }
 }

@@ -1,6 +1,7 @@
 package io.lakeferry.connector.jdbc;
 
 import io.lakeferry.core.Cancellation;
+import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.source.Catalogue;
 import io.lakeferry.core.source.ColumnSink;
 import io.lakeferry.core.source.ReadPlan;
@@ -20,7 +21,7 @@ import java.util.stream.IntStream;
 
 /** Reads through result sets. Connections share no snapshot, so a table is cut only by a key that does not change. */
 public final class JdbcSource implements Source {
-    private static final int FETCH_ROWS = 2000;
+
     private static final String WHOLE = "all";
 
     private final Database database;
@@ -64,10 +65,11 @@ public final class JdbcSource implements Source {
             String condition = split.equals(WHOLE)
                     ? read.condition()
                     : read.condition() == null ? split : split + " AND " + read.condition();
+            String digest = access.digest(connection, read);
             long rows;
             try (Statement statement = connection.createStatement()) {
                 statement.setEscapeProcessing(false);
-                statement.setFetchSize(FETCH_ROWS);
+                statement.setFetchSize(access.fetchRows(read.columns()));
                 rows = copy(
                         statement.executeQuery(access.select(connection, read, condition)),
                         read.columns(),
@@ -77,6 +79,11 @@ public final class JdbcSource implements Source {
             }
             // Not every database keeps a table's columns as they are between two statements.
             read.requireUnchanged(access.describe(connection, read.relation()));
+            if (!digest.equals(access.digest(connection, read))) {
+                throw ErrorCode.SNAPSHOT_LOST.exception(
+                        "the table changed while it was read, and with neither a key nor a snapshot rows could have been missed",
+                        "Give it a primary key, or set ALLOW_SNAPSHOT_ISOLATION ON for its database.");
+            }
             return rows;
         });
     }

@@ -40,6 +40,16 @@ public interface RowAccess {
     /** The statement that gives the columns of a read, in the forms that their readers take. */
     String select(Connection connection, TableRead read, @Nullable String condition) throws SQLException;
 
+    /** Where a read could miss a row that moves: a digest of the table, which must be the same before and after. */
+    default String digest(Connection connection, TableRead read) throws SQLException {
+        return "";
+    }
+
+    /** How many rows the driver may hold at once. */
+    default int fetchRows(List<SourceColumn> columns) {
+        return 2000;
+    }
+
     Reader reader(SourceColumn column);
 
     /** For messages about a row. */

@@ -83,6 +83,16 @@ final class MySqlAccess implements RowAccess {
         return column.type() == Scalar.BOOLEAN || column.sourceType().equals("bit") ? name + " + 0" : name;
     }
 
+    /** The server sends rows without being asked, so few at a time cost little. */
+    @Override
+    public int fetchRows(List<SourceColumn> columns) {
+        return columns.stream()
+                        .anyMatch(column -> (column.type() == Scalar.STRING || column.type() == Scalar.BINARY)
+                                && column.declared().type().size() == 0)
+                ? 1
+                : 100;
+    }
+
     @Override
     public Reader reader(SourceColumn column) {
         return new FieldReader(column.type(), zeroDateIsNull);

@@ -36,8 +36,8 @@ final class MySqlBulk {
         List<String> decoded = new ArrayList<>();
         for (int index = 0; index < columns.size(); index++) {
             if (columns.get(index).type() == Scalar.BINARY) {
-                decoded.add(fields.get(index) + " = unhex(@" + fields.get(index) + ")");
-                fields.set(index, "@" + fields.get(index));
+                decoded.add(fields.get(index) + " = unhex(@field" + index + ")");
+                fields.set(index, "@field" + index);
             }
         }
         try (Statement statement = connection.createStatement()) {

@@ -202,6 +202,12 @@ final class MySqlWriting implements WriteDialect {
     }
 
     @Override
+    public boolean takesBulkRows(Column column) {
+        return column.sqlType().kind() != SqlType.Kind.OTHER
+                && !column.shownType().startsWith("bit");
+    }
+
+    @Override
     public String longText() {
         return "longtext";
     }
@@ -209,11 +215,6 @@ final class MySqlWriting implements WriteDialect {
     @Override
     public String foldedDeclaration() {
         return "binary(32)";
-    }
-
-    @Override
-    public String createStaging(String table, String columns) {
-        return createTable(table, columns);
     }
 
     @Override

@@ -1,27 +1,31 @@
 package io.lakeferry.connector.postgresql;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import io.lakeferry.connector.jdbc.write.Cells;
+import io.lakeferry.core.type.Column;
 import io.lakeferry.core.type.ColumnType;
 import io.lakeferry.core.type.ColumnType.Scalar;
+import io.lakeferry.core.type.SqlType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.UUID;
 import org.postgresql.core.Oid;
 import org.postgresql.util.ByteConverter;
 
-/** Encodes one column in PostgreSQL's binary format, for the staging type that {@link PostgresDeclarations#ofBatch} names. */
+/** Encodes one column in PostgreSQL's binary format, for the type that it is staged in. */
 final class FieldEncoder extends Cells {
     private static final int MAX_GROUPS = 6;
     private static final int GROUP = 10_000;
 
-    private final ColumnType type;
     private final int oid;
     private final int scale;
     private final short[] groups = new short[MAX_GROUPS];
     private int arrayStart;
     private int elementsLeft;
 
-    FieldEncoder(ColumnType columnType) {
-        this.type = columnType.valueType();
+    FieldEncoder(Column column) {
+        ColumnType type = column.type().valueType();
         this.scale = type instanceof ColumnType.Decimal decimal ? decimal.scale() : 0;
         this.oid = !(type instanceof Scalar scalar)
                 ? Oid.NUMERIC
@@ -32,7 +36,10 @@ final class FieldEncoder extends Cells {
                     case LONG -> Oid.INT8;
                     case FLOAT -> Oid.FLOAT4;
                     case DOUBLE -> Oid.FLOAT8;
-                    case STRING -> Oid.TEXT;
+                    case STRING ->
+                        column.sqlType().kind() == SqlType.Kind.UUID
+                                ? Oid.UUID
+                                : column.shownType().equals("jsonb") ? Oid.JSONB : Oid.TEXT;
                     case BINARY -> Oid.BYTEA;
                     case DATE -> Oid.DATE;
                     case TIMESTAMP -> Oid.TIMESTAMPTZ;
@@ -144,8 +151,19 @@ final class FieldEncoder extends Cells {
 
     @Override
     public void writeBytes(byte[] source, int offset, int size) {
-        int position = begin(size);
-        System.arraycopy(source, offset, bytes, position, size);
+        if (oid == Oid.UUID) {
+            UUID value = UUID.fromString(new String(source, offset, size, US_ASCII));
+            int position = begin(2 * Long.BYTES);
+            BigEndian.putInt64(bytes, position, value.getMostSignificantBits());
+            BigEndian.putInt64(bytes, position + Long.BYTES, value.getLeastSignificantBits());
+        } else {
+            int position = begin(oid == Oid.JSONB ? size + 1 : size);
+            if (oid == Oid.JSONB) {
+                // The version of its format.
+                bytes[position++] = 1;
+            }
+            System.arraycopy(source, offset, bytes, position, size);
+        }
         end();
     }
 

@@ -109,7 +109,7 @@ final class PostgresDialect implements Dialect {
             // The driver's own refusal, when the server asks for a password and there is none.
             case "08004" ->
                 ErrorCode.LOGIN_FAILED.problem("the source refused the login: " + summary, "Check user and password.");
-            case "57P01", "57P02", "57P03", "57P05", "40001", "40P01" -> SqlErrors.unreachable(failure);
+            case "57P01", "57P02", "57P03", "57P05", "25P03", "40001", "40P01" -> SqlErrors.unreachable(failure);
             case "55P03" ->
                 ErrorCode.SOURCE_UNREACHABLE.problem(
                         "another session has kept a table of the source locked for too long",

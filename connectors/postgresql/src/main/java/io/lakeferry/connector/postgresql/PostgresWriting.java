@@ -9,7 +9,6 @@ import io.lakeferry.core.destination.SqlTraits;
 import io.lakeferry.core.source.Relation;
 import io.lakeferry.core.source.SourceColumn;
 import io.lakeferry.core.type.Column;
-import io.lakeferry.core.type.ColumnType;
 import io.lakeferry.core.type.ColumnType.Scalar;
 import io.lakeferry.core.type.SqlType;
 import io.lakeferry.core.type.TableName;
@@ -105,8 +104,16 @@ final class PostgresWriting implements WriteDialect {
 
     @Override
     public String stagingDeclaration(Column column, List<Column> all) {
-        // A numeric without a scale spares the server from rounding each value to it.
-        return column.type() instanceof ColumnType.Decimal ? "numeric" : PostgresDeclarations.ofBatch(column.type());
+        // Lengths are then checked as the splits arrive, side by side, and not by the one commit.
+        return takesBulkRows(column) ? PostgresDeclarations.of(column) : PostgresDeclarations.ofBatch(column.type());
+    }
+
+    @Override
+    public boolean takesBulkRows(Column column) {
+        return switch (column.sqlType().kind()) {
+            case PLAIN, UNSIGNED, VARYING, PADDED, UUID, JSON, TIMESTAMP, TICKS, MINUTES, OFFSET_TIMESTAMP -> true;
+            case NUMBER, TIME, OTHER -> false;
+        };
     }
 
     @Override
@@ -145,8 +152,7 @@ final class PostgresWriting implements WriteDialect {
                             "COPY " + table + " (" + String.join(", ", rows.names()) + ") FROM STDIN (FORMAT binary)",
                             new RowBytes(
                                     rows,
-                                    index -> new FieldEncoder(
-                                            rows.columns().get(index).type()),
+                                    index -> new FieldEncoder(rows.columns().get(index)),
                                     header,
                                     fieldCount),
                             COPY_BUFFER_BYTES);
@@ -167,11 +173,9 @@ final class PostgresWriting implements WriteDialect {
 
     @Override
     public String staged(String expression, Column column) {
-        return switch (column.sqlType().kind()) {
-            case UUID, JSON, NUMBER, TIME, OTHER, PADDED ->
-                "CAST(" + expression + " AS " + PostgresDeclarations.forCast(column) + ")";
-            case PLAIN, UNSIGNED, VARYING, TIMESTAMP, TICKS, MINUTES, OFFSET_TIMESTAMP -> expression;
-        };
+        return takesBulkRows(column)
+                ? expression
+                : "CAST(" + expression + " AS " + PostgresDeclarations.forCast(column) + ")";
     }
 
     @Override

@@ -26,9 +26,10 @@ record RelationShape(Relation relation, List<SourceColumn> columns, List<ColumnF
         static final Attribute NONE = new Attribute(0, 0, false, SqlColumn.Filling.NONE);
     }
 
+    /** Before version 12 there is no attgenerated. */
     private static final String ATTRIBUTES = """
             SELECT a.attname, coalesce(array_position(k.conkey, a.attnum), 0), a.attndims, a.attnotnull,
-                CASE WHEN a.attgenerated <> '' THEN 'COMPUTED'
+                CASE WHEN to_jsonb(a) ->> 'attgenerated' <> '' THEN 'COMPUTED'
                     WHEN a.attidentity <> '' OR pg_get_expr(d.adbin, d.adrelid) LIKE 'nextval(%' THEN 'IDENTITY'
                     WHEN a.atthasdef THEN 'DEFAULT' ELSE 'NONE' END
             FROM pg_attribute a LEFT JOIN pg_constraint k ON k.conrelid = a.attrelid AND k.contype = 'p'

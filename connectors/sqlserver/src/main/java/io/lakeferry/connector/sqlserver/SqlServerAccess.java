@@ -63,9 +63,9 @@ final class SqlServerAccess implements RowAccess {
     @Override
     public Layout layout(Connection connection, Relation relation) throws SQLException {
         Optional<Indexes.Index> stable = stableIndex(connection, relation);
-        List<String> notes = dialect.readsUnderLocks() && stable.isEmpty()
+        List<String> notes = dialect.readsUnderLocks() && !isTable(connection, relation)
                 ? List.of(
-                        "the database keeps no row versions and there is no key to read along, so a row that is updated during the read may be missed or doubled; set ALLOW_SNAPSHOT_ISOLATION ON")
+                        "the database keeps no row versions, so this view or query may miss or repeat a row that is updated while it runs; set ALLOW_SNAPSHOT_ISOLATION ON")
                 : List.of();
         return new Layout(
                 stable.map(Indexes.Index::columns).orElse(List.of()),
@@ -77,6 +77,32 @@ final class SqlServerAccess implements RowAccess {
                                 .orElse(null)
                         : null,
                 notes);
+    }
+
+    private static boolean isTable(Connection connection, Relation relation) throws SQLException {
+        return relation instanceof Relation.Table table
+                && Statements.number(
+                                connection,
+                                "SELECT count(*) FROM sys.tables WHERE object_id = OBJECT_ID(?)",
+                                TransactSql.SQL.table(table.name()))
+                        > 0;
+    }
+
+    @Override
+    public String digest(Connection connection, TableRead read) throws SQLException {
+        if (!dialect.readsUnderLocks()
+                || read.windowed()
+                || !isTable(connection, read.relation())
+                || stableIndex(connection, read.relation()).isPresent()) {
+            return "";
+        }
+        return Statements.text(
+                        connection,
+                        TransactSql.SQL.select(
+                                "concat(count_big(*), '/', CHECKSUM_AGG(BINARY_CHECKSUM(*)))",
+                                read.relation(),
+                                read.condition()))
+                .orElseThrow();
     }
 
     private static Optional<Indexes.Index> stableIndex(Connection connection, Relation relation) throws SQLException {
@@ -93,7 +119,7 @@ final class SqlServerAccess implements RowAccess {
     public String select(Connection connection, TableRead read, @Nullable String condition) throws SQLException {
         SqlText sql = TransactSql.SQL;
         String hints = "";
-        if (dialect.readsUnderLocks() && read.relation() instanceof Relation.Table) {
+        if (dialect.readsUnderLocks() && isTable(connection, read.relation())) {
             hints = " WITH (ROWLOCK"
                     + stableIndex(connection, read.relation())
                             .filter(index -> !read.windowed())

@@ -42,11 +42,11 @@ final class SqlServerWriting implements WriteDialect {
 
     private static final String FOREIGN_KEYS = """
             SELECT k.constraint_object_id, cs.name, c.name, cc.name, ps.name, p.name, pc.name
-            FROM sys.foreign_key_columns k JOIN sys.foreign_keys f ON f.object_id = k.constraint_object_id AND f.is_disabled = 0
-            JOIN sys.tables c ON c.object_id = k.parent_object_id JOIN sys.schemas cs ON cs.schema_id = c.schema_id
-            JOIN sys.tables p ON p.object_id = k.referenced_object_id JOIN sys.schemas ps ON ps.schema_id = p.schema_id
-            JOIN sys.columns cc ON cc.object_id = c.object_id AND cc.column_id = k.parent_column_id
-            JOIN sys.columns pc ON pc.object_id = p.object_id AND pc.column_id = k.referenced_column_id
+            FROM sys.foreign_key_columns k WITH (NOLOCK) JOIN sys.foreign_keys f WITH (NOLOCK) ON f.object_id = k.constraint_object_id AND f.is_disabled = 0
+            JOIN sys.tables c WITH (NOLOCK) ON c.object_id = k.parent_object_id JOIN sys.schemas cs ON cs.schema_id = c.schema_id
+            JOIN sys.tables p WITH (NOLOCK) ON p.object_id = k.referenced_object_id JOIN sys.schemas ps ON ps.schema_id = p.schema_id
+            JOIN sys.columns cc WITH (NOLOCK) ON cc.object_id = c.object_id AND cc.column_id = k.parent_column_id
+            JOIN sys.columns pc WITH (NOLOCK) ON pc.object_id = p.object_id AND pc.column_id = k.referenced_column_id
             ORDER BY k.constraint_object_id, k.constraint_column_id""";
 
     @Override

@@ -12,22 +12,24 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /** The rows of one batch, a step of some thousands at a time, and within a step column by column. */
 public final class BatchRows implements AutoCloseable {
     private final List<Column> columns;
+    private final List<String> names;
     private final int storedColumns;
     private final RowReader reader;
     private final long count;
     private long nextNumber;
 
     /** @param columns those of the batch and then, perhaps, one that numbers the rows from {@code firstNumber} on */
-    BatchRows(ByteBuffer batch, List<Column> columns, int storedColumns, long firstNumber) throws IOException {
+    BatchRows(ByteBuffer batch, List<Column> columns, List<String> names, int storedColumns, long firstNumber)
+            throws IOException {
         DataFile file = DataFile.inMemory(batch);
         this.columns = columns;
+        this.names = names;
         this.storedColumns = storedColumns;
         this.count = ParquetFooter.read(file).rows();
         this.reader =
@@ -35,15 +37,13 @@ public final class BatchRows implements AutoCloseable {
         this.nextNumber = firstNumber;
     }
 
-    /** In the order of the staging table, whose names for them are {@link #names}. */
+    /** In the order of the table that is filled, whose identifiers for them are {@link #names}. */
     public List<Column> columns() {
         return columns;
     }
 
     public List<String> names() {
-        return IntStream.range(0, columns.size())
-                .mapToObj(index -> index < storedColumns ? StagingTables.column(index) : StagingTables.ROW)
-                .toList();
+        return names;
     }
 
     long count() {

@@ -46,6 +46,7 @@ final class SqlCommit {
         if (!earlier.isEmpty()) {
             return afterCommit(earlier);
         }
+        each(tables, TableCommit::countAdopted);
         apply(links);
         if (tables.size() == 1 && tables.get(0).isNeedless()) {
             return List.of(tables.get(0).outcome(false));

@@ -65,6 +65,14 @@ public final class SqlDestination implements Destination {
                 new Cancellation(), connection -> action.run(new Session(database, dialect, connection)));
     }
 
+    Database.Transaction begin() {
+        return database.begin(new Cancellation());
+    }
+
+    WriteDialect dialect() {
+        return dialect;
+    }
+
     void withSession(Step step) {
         inSession(session -> {
             step.run(session);

@@ -1,5 +1,7 @@
 package io.lakeferry.connector.jdbc.write;
 
+import io.lakeferry.connector.jdbc.Database;
+import io.lakeferry.core.Cancellation;
 import io.lakeferry.core.destination.Load;
 import io.lakeferry.core.destination.StagedSplit;
 import io.lakeferry.core.destination.Staging;
@@ -12,10 +14,13 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Stages one attempt at a split in a table of its own, a batch at a time. */
+/** Stages one attempt at a split, a batch at a time: in a table of its own, or directly in a new table that has no name yet. */
 final class SqlStaging implements Staging {
     /** Rows are numbered within their split. */
     private static final int ROW_NUMBER_BITS = 40;
@@ -30,13 +35,18 @@ final class SqlStaging implements Staging {
         }
     }
 
+    private record Place(TableName table, boolean direct, List<Column> columns, List<String> names) {}
+
     private final SqlDestination destination;
     private final Load load;
     private final int split;
     private final int attempt;
-    private final List<Column> columns;
-    private final TableName table;
+    private final Place place;
     private final Batch batch = new Batch();
+
+    /** Lasts for a batch or, where the rows go directly, for the whole split. */
+    private Database.@Nullable Transaction transaction;
+
     private int batches;
     private long rows;
     private long bytes;
@@ -47,15 +57,35 @@ final class SqlStaging implements Staging {
         this.load = load;
         this.split = split;
         this.attempt = attempt;
-        this.columns = load.settings().matchesRows()
-                ? Stream.concat(load.columns().stream(), Stream.of(ROW)).toList()
-                : load.columns();
-        this.table = destination.inSession(session -> {
-            StagingTables staging = new StagingTables(session, session.withSchemaCreated(load.table()), load);
-            staging.create(staging.of(split, attempt));
-            session.connection().commit();
-            return staging.of(split, attempt);
-        });
+        this.place = destination.inSession(session -> create(session, load, split, attempt));
+    }
+
+    private static Place create(Session session, Load load, int split, int attempt) throws SQLException {
+        StagingTables staging = new StagingTables(session, session.withSchemaCreated(load.table()), load);
+        if (staging.isDirect(attempt)) {
+            session.ensure(unused -> session.find(staging.shared()).isPresent(), unused -> {
+                new TableDdl(session, load, staging.shared()).create();
+                return true;
+            });
+            return new Place(
+                    staging.shared(),
+                    true,
+                    load.columns(),
+                    load.columns().stream()
+                            .map(column -> session.name(column.name()))
+                            .toList());
+        }
+        staging.create(staging.of(split, attempt));
+        session.connection().commit();
+        List<Column> columns = new ArrayList<>(load.columns());
+        List<String> names = new ArrayList<>(IntStream.range(0, columns.size())
+                .mapToObj(StagingTables::column)
+                .toList());
+        if (load.settings().matchesRows()) {
+            columns.add(ROW);
+            names.add(ROW.name());
+        }
+        return new Place(staging.of(split, attempt), false, columns, names);
     }
 
     @Override
@@ -65,32 +95,58 @@ final class SqlStaging implements Staging {
 
     @Override
     public void endBatch() {
+        if (transaction == null) {
+            transaction = destination.begin();
+        }
+        WriteDialect dialect = destination.dialect();
         try (BatchRows content = new BatchRows(
-                batch.content(), columns, load.columns().size(), ((long) split << ROW_NUMBER_BITS) + rows)) {
-            rows += destination.inSession(session -> {
-                long taken = session.dialect().bulkLoad(session.connection(), session.name(table), content);
-                StagedSplit.requireSameRows(content.count(), taken);
-                session.connection().commit();
-                return taken;
-            });
+                batch.content(),
+                place.columns(),
+                place.names(),
+                load.columns().size(),
+                ((long) split << ROW_NUMBER_BITS) + rows)) {
+            long taken = transaction.run(
+                    new Cancellation(),
+                    connection -> dialect.bulkLoad(connection, dialect.sql().table(place.table()), content));
+            StagedSplit.requireSameRows(content.count(), taken);
+            rows += taken;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+        if (!place.direct()) {
+            commit();
         }
         batches++;
         bytes += batch.size();
         batch.reset();
     }
 
+    private void commit() {
+        try (Database.Transaction ending = transaction) {
+            transaction = null;
+            if (ending != null) {
+                ending.run(new Cancellation(), connection -> {
+                    connection.commit();
+                    return true;
+                });
+            }
+        }
+    }
+
     @Override
     public StagedSplit finish() {
+        commit();
         finished = true;
         return new StagedSplit(split, attempt, batches, rows, bytes);
     }
 
     @Override
     public void close() {
-        if (!finished) {
-            destination.withSession(session -> StagingTables.drop(session, List.of(table)));
+        if (transaction != null) {
+            transaction.close();
+        }
+        if (!finished && !place.direct()) {
+            destination.withSession(session -> StagingTables.drop(session, List.of(place.table())));
         }
     }
 }

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.lakeferry.connector.jdbc.OwnTables;
 import io.lakeferry.core.destination.Load;
+import io.lakeferry.core.destination.TableState;
 import io.lakeferry.core.type.Column;
 import io.lakeferry.core.type.TableName;
+import java.security.SecureRandom;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +24,8 @@ final class StagingTables {
     static final String MARK = "lakeferry_mark";
     private static final String FOLDED = "lakeferry_folded";
 
-    private static final String UNBORN = "new";
+    private static final String UNBORN = "_new";
+    private static final SecureRandom RANDOM = new SecureRandom();
     private static final int TABLE_DIGEST_CHARACTERS = 12;
 
     private final Session session;
@@ -71,8 +74,26 @@ final class StagingTables {
     }
 
     /** Where a new table is filled, if it cannot be created inside a transaction. */
-    TableName unborn() {
-        return new TableName(target.schema(), loadPrefix() + UNBORN);
+    TableName newUnborn() {
+        // Each attempt at the commit has its own, so that none can name a table that another is still filling.
+        return new TableName(
+                target.schema(),
+                loadPrefix() + Integer.toString(RANDOM.nextInt(1 << 20), Character.MAX_RADIX) + UNBORN);
+    }
+
+    /**
+     * The first attempt at each split of a new table writes straight into it, in one transaction, and the commit gives it
+     * its name: no row is written twice.
+     */
+    boolean isDirect(int attempt) {
+        return attempt == 1
+                && load.baseVersion() == TableState.ABSENT
+                && (!load.settings().write().isKeyed() || load.identity().unique())
+                && load.columns().stream().allMatch(session.dialect()::takesBulkRows);
+    }
+
+    TableName shared() {
+        return new TableName(target.schema(), loadPrefix() + "all");
     }
 
     void create(TableName table) throws SQLException {

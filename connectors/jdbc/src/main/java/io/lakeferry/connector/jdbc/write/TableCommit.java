@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.lakeferry.core.destination.Load;
 import io.lakeferry.core.destination.Outcome;
 import io.lakeferry.core.destination.StagedLoad;
+import io.lakeferry.core.destination.StagedSplit;
 import io.lakeferry.core.destination.TableState;
+import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.type.TableName;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -22,6 +24,8 @@ final class TableCommit {
     private TargetTable table;
     private @Nullable TableState state;
     private @Nullable TableWrite write;
+    private TableName writtenName;
+    private long adopted;
     private boolean altered;
 
     /** Gives the table a row in the progress table, which ends the transaction. */
@@ -31,6 +35,7 @@ final class TableCommit {
         this.load = staged.load();
         this.table = new TargetTable(session, load.table());
         this.name = table.name();
+        this.writtenName = name;
         this.staging = new StagingTables(session, name, load);
         new ProgressTable(session, name.schema()).ensureRow(Progress.key(name), name.name());
     }
@@ -75,22 +80,48 @@ final class TableCommit {
         state.requireWritableBy(load.job(), load.settings());
         if (table.exists()) {
             altered = new TableDdl(session, load, name).follow(table.columns());
-        } else if (session.dialect().hasTransactionalDdl()) {
-            new TableDdl(session, load, name).create();
         } else {
-            // A rival that has recorded its position, but not yet named its table, must not do so after this commit.
-            StagingTables.dropUnborn(session, name);
-            TableDdl ddl = new TableDdl(session, load, staging.unborn());
-            ddl.create();
-            ddl.createIndexes();
+            create();
         }
+        StagedLoad rest = new StagedLoad(
+                load,
+                staged.splits().stream()
+                        .filter(split -> !staging.isDirect(split.attempt()))
+                        .toList());
+        adopted = staged.rows() - rest.rows();
         write = new TableWrite(
-                session, load, table, writtenName(), new StagedRows(session, staging, staged), links.to(name));
+                session, load, table, writtenName, new StagedRows(session, staging, rest), links.to(name), adopted);
         write.prepareForJoins();
     }
 
-    private TableName writtenName() {
-        return table.exists() || session.dialect().hasTransactionalDdl() ? name : staging.unborn();
+    private void create() throws SQLException {
+        if (!session.dialect().hasTransactionalDdl()) {
+            // A rival that has recorded its position, but not yet named its table, must not do so after this commit.
+            StagingTables.dropUnborn(session, name);
+            writtenName = staging.newUnborn();
+        }
+        TableDdl ddl = new TableDdl(session, load, writtenName);
+        // Renaming waits for an attempt that is still writing, and shuts out any that starts later.
+        if (staged.splits().stream().anyMatch(split -> staging.isDirect(split.attempt()))
+                && session.find(staging.shared()).isPresent()) {
+            session.execute(session.dialect().rename(staging.shared(), writtenName));
+        } else {
+            ddl.create();
+        }
+        if (!session.dialect().hasTransactionalDdl()) {
+            ddl.createIndexes();
+        }
+    }
+
+    /** An attempt that was given up may have committed its rows all the same, or an earlier commit taken them along. */
+    void countAdopted() throws SQLException {
+        long found = table.exists() ? 0 : session.count(session.name(writtenName));
+        if (found != adopted
+                && (found == 0 || !staged.splits().stream().allMatch(split -> staging.isDirect(split.attempt())))) {
+            throw ErrorCode.SNAPSHOT_LOST.exception(
+                    "a worker stopped while the new table was filled", "Run the job again.");
+        }
+        StagedSplit.requireSameRows(adopted, found);
     }
 
     /** Whether the commit would leave everything as it is. A crashed run's rows go only with a new token. */
@@ -116,7 +147,7 @@ final class TableCommit {
         if (!table.exists() && session.dialect().hasTransactionalDdl()) {
             new TableDdl(session, load, name).createIndexes();
         }
-        TargetTable after = table.exists() && !altered ? table : new TargetTable(session, writtenName());
+        TargetTable after = table.exists() && !altered ? table : new TargetTable(session, writtenName);
         new Progress(
                         Progress.FORMAT,
                         load.job(),
@@ -136,8 +167,8 @@ final class TableCommit {
 
     /** After the transaction. A position counts only while its table exists, so naming a new table is what commits it. */
     void publish() throws SQLException {
-        if (!writtenName().equals(name)) {
-            session.execute(session.dialect().rename(writtenName(), name));
+        if (!writtenName.equals(name)) {
+            session.execute(session.dialect().rename(writtenName, name));
         }
     }
 }

@@ -59,8 +59,17 @@ final class TableDdl {
                 .createTable(
                         session.name(table),
                         load.columns().stream()
-                                .map(column -> definition(column, indexed))
-                                .collect(joining(", "))));
+                                        .map(column -> definition(column, indexed))
+                                        .collect(joining(", "))
+                                + (primaryKey.isEmpty() || session.dialect().hasTransactionalDdl()
+                                        ? ""
+                                        : ", " + keyConstraint())));
+    }
+
+    private String keyConstraint() {
+        return primaryKey.stream()
+                .map(column -> session.name(column.name()))
+                .collect(joining(", ", "PRIMARY KEY (", ")"));
     }
 
     private String definition(Column column, List<Column> indexed) {
@@ -70,11 +79,8 @@ final class TableDdl {
 
     /** Quicker once the rows are in. */
     void createIndexes() throws SQLException {
-        if (!primaryKey.isEmpty()) {
-            session.execute("ALTER TABLE " + session.name(table) + " ADD PRIMARY KEY ("
-                    + primaryKey.stream()
-                            .map(column -> session.name(column.name()))
-                            .collect(joining(", ")) + ")");
+        if (!primaryKey.isEmpty() && session.dialect().hasTransactionalDdl()) {
+            session.execute("ALTER TABLE " + session.name(table) + " ADD " + keyConstraint());
         }
         for (List<Column> index : indexes) {
             session.execute("CREATE INDEX lakeferry_"

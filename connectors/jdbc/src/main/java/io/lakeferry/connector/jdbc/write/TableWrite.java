@@ -50,20 +50,27 @@ final class TableWrite {
     /** The columns of foreign keys whose parents are written later. */
     private final Set<Column> waiting = new LinkedHashSet<>();
 
+    private final long adopted;
+
     private long superseded;
     private long updated;
     private long inserted;
     private long missing;
     private long removed;
 
-    /** @param name under which the table is written */
+    /**
+     * @param name under which the table is written
+     * @param adopted rows of the load that are in it already, and not among the staged ones
+     */
     TableWrite(
             Session session,
             Load load,
             TargetTable table,
             TableName name,
             StagedRows staged,
-            List<ForeignKey> referrers) {
+            List<ForeignKey> referrers,
+            long adopted) {
+        this.adopted = adopted;
         this.session = session;
         this.dialect = session.dialect();
         this.load = load;
@@ -154,7 +161,7 @@ final class TableWrite {
         if (keepsRows && load.settings().deleteMissing() && !deletes()) {
             missing = session.update(dialect.update(target, "t", null, gone(), isLive() + " AND " + isMissing()));
         }
-        if (mode.isKeyed()) {
+        if (mode.isKeyed() && staged.count() > 0) {
             superseded = thinning.dropSuperseded(keepsRows ? isOpen() : null);
         }
         if (keepsRows && mode.isKeyed()) {
@@ -385,7 +392,7 @@ final class TableWrite {
     }
 
     long rowsAfter() {
-        return table.rows() + inserted - removed;
+        return table.rows() + adopted + inserted - removed;
     }
 
     boolean changedRows() {
@@ -393,7 +400,7 @@ final class TableWrite {
     }
 
     Outcome outcome(StagedLoad all, boolean committed) {
-        long count = load.replaces() ? staged.count() : Math.min(staged.count(), updated + inserted);
+        long count = adopted + (load.replaces() ? staged.count() : Math.min(staged.count(), updated + inserted));
         long bytes = all.splits().stream().mapToLong(StagedSplit::bytes).sum();
         return new Outcome(
                 count,

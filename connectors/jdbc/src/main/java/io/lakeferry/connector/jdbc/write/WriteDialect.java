@@ -47,8 +47,9 @@ public interface WriteDialect {
         return true;
     }
 
+    /** Within a schema. Not needed where DDL is transactional and no column {@link #takesBulkRows}. */
     default String rename(TableName from, TableName to) {
-        throw new UnsupportedOperationException("tables are created under their own names");
+        return "ALTER TABLE " + sql().table(from) + " RENAME TO " + sql().identifier(to.name());
     }
 
     /**
@@ -63,6 +64,11 @@ public interface WriteDialect {
         return declaration(column, all, List.of());
     }
 
+    /** Whether the bulk path can also fill the column as the table declares it. */
+    default boolean takesBulkRows(Column column) {
+        return false;
+    }
+
     /** For text of any length and letters. */
     String longText();
 
@@ -72,7 +78,7 @@ public interface WriteDialect {
     }
 
     default String createStaging(String table, String columns) {
-        return "CREATE TABLE " + table + " (" + columns + ")";
+        return createTable(table, columns);
     }
 
     default String createTable(String table, String columns) {
