@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakeferry.contract.DestinationContract;
 import io.lakeferry.contract.DirectCopy;
+import io.lakeferry.contract.Scenario;
 import io.lakeferry.contract.Vendor;
 import io.lakeferry.core.destination.DestinationConnector;
 import io.lakeferry.core.destination.StagedLoad;
@@ -12,11 +13,13 @@ import io.lakeferry.core.error.LakeferryException;
 import io.lakeferry.core.source.Relation;
 import io.lakeferry.core.type.TableName;
 import io.lakeferry.fixture.TestDatabase;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -126,5 +129,24 @@ class ForeignKeysIT {
         commit(stage("customer", "(3, 'c', 12)"), stage("sale", "(12, 3)"));
 
         assertThat(rows()).containsExactly("3 c 12", "12 3");
+    }
+
+    @Test
+    void aMergeOfNothingButAKeyToTheSameTableIsCommitted(@TempDir Path directory) {
+        database.execute(
+                "CREATE TABLE target (id integer PRIMARY KEY, other integer, FOREIGN KEY (other) REFERENCES target (id))");
+        try (Scenario job = new Scenario(Vendor.POSTGRESQL.emptySource(), directory, copier.destination())) {
+            job.entry("write: merge")
+                    .sql(
+                            "CREATE TABLE subject (id integer PRIMARY KEY, other integer)",
+                            "INSERT INTO subject VALUES (1, 2), (2, NULL)")
+                    .run();
+
+            assertThat(job.sql("UPDATE subject SET other = 1").written()).isEqualTo(2);
+
+            assertThat(database.rows("SELECT * FROM target")).containsExactly("1 1", "2 1");
+            assertThat(job.entry("write: overwrite, columns: [other]").refusal())
+                    .contains("NOT NULL column id");
+        }
     }
 }

@@ -17,6 +17,7 @@ public record SqlTraits(
         String vendor, int timeDigits, boolean offsets, int numberDigits, int maxNameBytes, Set<Holds> holds) {
     public enum Holds {
         ARRAYS,
+        GUIDS,
         NUMBERS_OF_ANY_SCALE,
         NAN_AND_INFINITY,
         YEARS_OUTSIDE_1_TO_9999,

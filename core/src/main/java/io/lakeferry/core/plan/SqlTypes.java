@@ -11,6 +11,7 @@ import io.lakeferry.core.value.Casts;
 /** Which type a column gets in a database, and which columns that a table already has can take it. */
 final class SqlTypes {
     private static final int MILLISECOND_DIGITS = 3;
+    private static final int GUID_CHARACTERS = 36;
 
     private SqlTypes() {}
 
@@ -31,7 +32,11 @@ final class SqlTypes {
         int digits = Math.min(from.scale(), traits.timeDigits());
         boolean instant = type == Scalar.TIMESTAMP && traits.offsets();
         return switch (from.kind()) {
-            case VARYING, PADDED, UUID, JSON -> from.spelled(null);
+            case VARYING, PADDED, JSON -> from.spelled(null);
+            case UUID ->
+                traits.can(SqlTraits.Holds.GUIDS)
+                        ? from.spelled(null)
+                        : SqlType.of(SqlType.Kind.VARYING, GUID_CHARACTERS, 0);
             case TIME -> SqlType.of(SqlType.Kind.TIME, 0, digits);
             case TIMESTAMP, OFFSET_TIMESTAMP ->
                 SqlType.of(instant ? SqlType.Kind.OFFSET_TIMESTAMP : SqlType.Kind.TIMESTAMP, 0, digits);

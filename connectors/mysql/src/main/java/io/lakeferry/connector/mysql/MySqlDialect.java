@@ -32,10 +32,14 @@ final class MySqlDialect implements Dialect {
             SET time_zone = '+00:00', net_write_timeout = 3600, lock_wait_timeout = 60, sql_select_limit = 18446744073709551615,
             sql_mode = regexp_replace(@@sql_mode, 'NO_ZERO_(IN_)?DATE|TRADITIONAL|PAD_CHAR_TO_FULL_LENGTH|EMPTY_STRING_IS_NULL', '')""";
 
-    /** A value that does not fit is an error, and an id of 0 stays 0. */
+    /**
+     * A value that does not fit is an error, and an id of 0 stays 0. MariaDB would run some subqueries again for each row,
+     * though they scan the table.
+     */
     private static final String WRITING = """
             SET time_zone = '+00:00', lock_wait_timeout = 300, innodb_lock_wait_timeout = 300, sql_safe_updates = 0,
-            sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION'""";
+            sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION'
+            /*M! , optimizer_switch = 'split_materialized=off,in_to_exists=off' */""";
 
     private volatile Set<String> collations = Set.of();
 

@@ -138,7 +138,7 @@ final class MySqlWriting implements WriteDialect {
         }
         return switch (type.kind()) {
             case VARYING, PADDED, OTHER, JSON -> sized(column, all, isKey) + collation;
-            case UUID -> "char(36)";
+            case UUID -> "varchar(36)";
             case NUMBER -> "decimal(" + type.size() + "," + type.scale() + ")";
             case TIME -> "time(" + type.scale() + ")";
             // A timestamp ends in 2038.

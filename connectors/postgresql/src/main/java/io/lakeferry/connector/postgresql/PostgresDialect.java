@@ -32,9 +32,9 @@ final class PostgresDialect implements Dialect {
                     ('idle_in_transaction_session_timeout', '0'), ('transaction_timeout', '0')) AS setting (name, wanted)
             WHERE current_setting(name, true) IS NOT NULL""";
 
-    /** A loader that freezes in a commit must not hold its locks for ever. Compiling a statement of many columns takes longer than running it. */
+    /** A loader that freezes in a commit must not hold its locks for ever. Compiling a statement of many columns takes longer than running it, and joins of whole tables want 64 MB or more. */
     private static final String WRITING =
-            "SET lock_timeout = '5min'; SET idle_in_transaction_session_timeout = '2min'; SET jit = off";
+            "SET lock_timeout = '5min'; SET idle_in_transaction_session_timeout = '2min'; SET jit = off; SELECT set_config(name, greatest(setting::integer, 65536)::text, false) FROM pg_settings WHERE name = 'work_mem'";
 
     private final TransactionView transactions = new TransactionView();
 

@@ -34,6 +34,7 @@ final class PostgresWriting implements WriteDialect {
             63,
             Set.of(
                     SqlTraits.Holds.ARRAYS,
+                    SqlTraits.Holds.GUIDS,
                     SqlTraits.Holds.NUMBERS_OF_ANY_SCALE,
                     SqlTraits.Holds.NAN_AND_INFINITY,
                     SqlTraits.Holds.YEARS_OUTSIDE_1_TO_9999));

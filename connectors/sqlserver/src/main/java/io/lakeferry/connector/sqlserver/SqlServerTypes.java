@@ -5,6 +5,7 @@ import io.lakeferry.core.type.ColumnType.Scalar;
 import io.lakeferry.core.type.SqlType;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
 import org.jspecify.annotations.Nullable;
 
 /** Maps SQL Server's types by their names, as JDBC's codes stand for several each. */
@@ -141,7 +142,8 @@ final class SqlServerTypes {
 
     /** With as many digits as SQL Server shows. */
     static String time(LocalTime time, int scale) {
-        String digits = Integer.toString(1_000_000_000 + time.getNano()).substring(1, 1 + scale);
+        String digits = Integer.toString(1_000_000_000 + time.get(ChronoField.NANO_OF_SECOND))
+                .substring(1, 1 + scale);
         return DateTimeFormatter.ISO_LOCAL_TIME.format(time.withNano(0)) + (scale == 0 ? "" : "." + digits);
     }
 }

@@ -30,7 +30,7 @@ final class SqlServerWriting implements WriteDialect {
             true,
             ColumnType.Decimal.MAX_PRECISION,
             Integer.MAX_VALUE,
-            Set.of(SqlTraits.Holds.NUL_IN_TEXT));
+            Set.of(SqlTraits.Holds.GUIDS, SqlTraits.Holds.NUL_IN_TEXT));
 
     private static final String BY_CODE = " COLLATE Latin1_General_100_BIN2";
 
@@ -157,6 +157,7 @@ final class SqlServerWriting implements WriteDialect {
         return "nvarchar(4000)" + BY_CODE;
     }
 
+    /** What the statement does not repeat is reset: the column becomes nullable, in the database's collation. */
     @Override
     public void alter(Connection connection, TableName table, Column present, Column wanted) throws SQLException {
         String collation =
@@ -167,7 +168,7 @@ final class SqlServerWriting implements WriteDialect {
                 connection,
                 "ALTER TABLE " + sql().table(table) + " ALTER COLUMN " + sql().identifier(present.name()) + " "
                         + declaration(wanted, List.of(), List.of()) + collation
-                        + (wanted.nullable() ? " NULL" : " NOT NULL"));
+                        + (wanted.nullable() ? "" : " NOT NULL"));
     }
 
     @Override

@@ -41,7 +41,7 @@ class AzureLoginTest {
     private final List<String> logins = new CopyOnWriteArrayList<>();
 
     private Problem logIn(String token, int... errors) throws IOException {
-        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"));
+        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
                 Source source = new SqlServerConnector()
                         .open(new Endpoint(
                                 "source",
@@ -63,8 +63,12 @@ class AzureLoginTest {
         try (Socket client = server.accept()) {
             receive(client);
             send(client, PRELOGIN);
-            logins.add(receive(client));
-            byte[] message = ("error " + error + " for t0ken").getBytes(UTF_16LE);
+            String login = receive(client);
+            if (login.isEmpty()) {
+                return;
+            }
+            logins.add(login);
+            byte[] message = ("error " + error).getBytes(UTF_16LE);
             ByteBuffer reply = ByteBuffer.allocate(message.length + 30).order(ByteOrder.LITTLE_ENDIAN);
             reply.put((byte) 0xAA)
                     .putShort((short) (message.length + 14))
@@ -82,8 +86,8 @@ class AzureLoginTest {
     }
 
     private static String receive(Socket client) throws IOException {
-        int length = ByteBuffer.wrap(client.getInputStream().readNBytes(HEADER_BYTES))
-                .getShort(2);
+        byte[] header = client.getInputStream().readNBytes(HEADER_BYTES);
+        int length = header.length == 0 ? HEADER_BYTES : ByteBuffer.wrap(header).getShort(2);
         return new String(client.getInputStream().readNBytes(length - HEADER_BYTES), ISO_8859_1).replace("\0", "");
     }
 
@@ -107,11 +111,11 @@ class AzureLoginTest {
     }
 
     @Test
-    void anAccessTokenGoesToTheServerAndIntoNoMessage() throws IOException {
+    void anAccessTokenIsNotSentWithoutEncryption() throws IOException {
         Problem problem = logIn("t0ken", 18456);
 
-        assertThat(logins).singleElement().asString().contains("t0ken");
-        assertThat(problem.describe()).contains("error 18456").doesNotContain("t0ken");
+        assertThat(logins).isEmpty();
+        assertThat(problem.describe()).contains("cannot be encrypted");
     }
 
     /** The driver loads these only when a server asks for a token. None is requested here. */

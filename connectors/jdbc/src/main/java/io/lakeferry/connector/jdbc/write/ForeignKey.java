@@ -1,7 +1,6 @@
 package io.lakeferry.connector.jdbc.write;
 
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.lakeferry.connector.jdbc.Statements;
@@ -9,7 +8,6 @@ import io.lakeferry.core.type.TableName;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.IntStream;
 
 record ForeignKey(TableName child, List<String> childColumns, TableName parent, List<String> parentColumns) {
     private record Pair(String id, TableName child, String childColumn, TableName parent, String parentColumn) {}
@@ -35,14 +33,5 @@ record ForeignKey(TableName child, List<String> childColumns, TableName parent, 
                         pairs.get(0).parent(),
                         pairs.stream().map(Pair::parentColumn).toList()))
                 .toList();
-    }
-
-    /** The child, as {@code child}, with the condition that it refers to the row {@code t}. */
-    String referring(Session session) {
-        return session.name(child) + " child WHERE "
-                + IntStream.range(0, childColumns.size())
-                        .mapToObj(index -> "child." + session.name(childColumns.get(index)) + " = t."
-                                + session.name(parentColumns.get(index)))
-                        .collect(joining(" AND "));
     }
 }

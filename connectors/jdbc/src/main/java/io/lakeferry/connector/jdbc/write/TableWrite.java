@@ -10,7 +10,6 @@ import io.lakeferry.core.destination.Reset;
 import io.lakeferry.core.destination.StagedLoad;
 import io.lakeferry.core.destination.StagedSplit;
 import io.lakeferry.core.error.ErrorCode;
-import io.lakeferry.core.error.LakeferryException;
 import io.lakeferry.core.job.WriteMode;
 import io.lakeferry.core.type.Column;
 import io.lakeferry.core.type.ColumnType.Scalar;
@@ -24,7 +23,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * Applies one load to its table, in steps between which linked tables take theirs. A table that others refer to is never
@@ -37,7 +35,8 @@ final class TableWrite {
     private final TargetTable table;
     private final StagedRows staged;
     private final String target;
-    private final List<ForeignKey> referrers;
+    private final Referrers referrers;
+    private final PastRows past;
     private final boolean hasRows;
     private final List<Column> written;
 
@@ -77,7 +76,8 @@ final class TableWrite {
         this.table = table;
         this.staged = staged;
         this.target = session.name(name);
-        this.referrers = referrers;
+        this.referrers = new Referrers(session, target, referrers);
+        this.past = new PastRows(session, load, table);
         this.hasRows = table.rows() > 0;
         this.written = load.columns().stream()
                 .filter(column -> column.declared().filling() != SqlColumn.Filling.COMPUTED)
@@ -102,7 +102,7 @@ final class TableWrite {
 
     /** Empty unless another table refers to columns that are copied. */
     private List<Column> referencedKey() {
-        return referrers.stream()
+        return referrers.keys().stream()
                 .map(key -> copied(key.parentColumns()))
                 .filter(columns -> !columns.isEmpty())
                 .findFirst()
@@ -145,11 +145,11 @@ final class TableWrite {
         if (!match.isEmpty()) {
             staged.table();
         }
-        if (deletes() && referrers.stream().noneMatch(key -> key.child().equals(key.parent()))) {
-            delete(Stream.concat(
-                            Stream.of(isMissing()),
-                            referrers.stream().map(key -> "NOT EXISTS (SELECT 1 FROM " + key.referring(session) + ")"))
-                    .collect(joining(" AND ")));
+        if (deletes() && match.isEmpty()) {
+            referrers.protect("1 = 1");
+            delete("1 = 1");
+        } else if (deletes() && !referrers.includeItself()) {
+            delete(referrers.andUnreferenced(isMissing()));
         }
     }
 
@@ -159,28 +159,27 @@ final class TableWrite {
         boolean keepsRows = hasRows && !load.replaces();
         Thinning thinning = new Thinning(session, load, staged, target);
         if (keepsRows && load.settings().deleteMissing() && !deletes()) {
-            missing = session.update(dialect.update(target, "t", null, gone(), isLive() + " AND " + isMissing()));
+            missing = session.update(
+                    dialect.update(target, "t", null, past.marks(), past.isLive() + " AND " + isMissing()));
         }
         if (mode.isKeyed() && staged.count() > 0) {
-            superseded = thinning.dropSuperseded(keepsRows ? isOpen() : null);
+            superseded = thinning.dropSuperseded(keepsRows ? past.isOpen() : null);
         }
         if (keepsRows && mode.isKeyed()) {
-            thinning.dropUndatedOlderVersions(isLive());
+            thinning.dropUndatedOlderVersions(past.isLive());
         } else if (keepsRows && load.settings().watermark() != null && match.isEmpty()) {
             thinning.dropKnownVersions();
         }
         if (match.isEmpty()) {
-            for (String source : waiting.isEmpty()
-                            && referrers.stream().anyMatch(key -> key.child().equals(key.parent()))
-                    ? List.of(staged.table())
-                    : staged.tables()) {
+            for (String source :
+                    waiting.isEmpty() && referrers.includeItself() ? List.of(staged.table()) : staged.tables()) {
                 insert(source + " s");
             }
             StagedSplit.requireSameRows(staged.count(), inserted);
             return;
         }
         changeMatched();
-        String matches = matches() + " AND " + (keepsRows ? isOpen() : "1 = 1");
+        String matches = matches() + " AND " + (keepsRows ? past.isOpen() : "1 = 1");
         insert(staged.all() + " WHERE "
                 + (dialect.hashesAntiJoins() || load.replaces()
                         ? "NOT EXISTS (SELECT 1 FROM " + target + " t WHERE " + matches + ")"
@@ -199,8 +198,8 @@ final class TableWrite {
                     target,
                     "t",
                     staged.all(),
-                    gone(),
-                    matches() + " AND " + isOpen() + " AND " + staged.differs(compared, List.of())));
+                    past.marks(),
+                    matches() + " AND " + past.isOpen() + " AND " + staged.differs(compared, List.of())));
         } else if (load.replaces() || mode == WriteMode.MERGE || load.reset() == Reset.KEEP_ROWS) {
             if (mode == WriteMode.MERGE && !load.replaces()) {
                 removeDoubledKeys();
@@ -208,12 +207,13 @@ final class TableWrite {
             refuseChangesOfReferencedValues();
             List<String> alsoWanted = load.replaces()
                     ? dropped.stream().map(name -> "t." + name + " IS NULL").toList()
-                    : List.of(isLive());
+                    : List.of(past.isLive());
             Map<String, String> values = values(updatable());
-            if (!values.isEmpty()) {
-                updated = session.update(dialect.update(
-                        target, "t", staged.all(), values, matches() + " AND " + staged.differs(compared, alsoWanted)));
-            }
+            String changed = matches() + " AND " + staged.differs(compared, alsoWanted);
+            // With no other column to set, the change is made when the keys are completed.
+            updated = values.isEmpty()
+                    ? session.count(target + " t, " + staged.all() + " WHERE " + changed)
+                    : session.update(dialect.update(target, "t", staged.all(), values, changed));
         }
     }
 
@@ -253,18 +253,17 @@ final class TableWrite {
                         > 0) {
             String doubled = "EXISTS (SELECT 1 FROM " + staged.all() + " WHERE " + StagedRows.isMarked() + " AND "
                     + matches() + ")";
-            refuseIfReferenced(doubled);
+            referrers.protect(doubled);
             removed += session.update(dialect.delete(target, "t", doubled));
         }
     }
 
     private void refuseChangesOfReferencedValues() throws SQLException {
-        for (ForeignKey key : referrers) {
+        for (ForeignKey key : referrers.keys()) {
             List<Column> columns = copied(key.parentColumns());
             if (!match.containsAll(columns)
-                    && anyMatched(staged.differs(columns, List.of()) + " AND EXISTS (SELECT 1 FROM "
-                            + key.referring(session) + ")")) {
-                throw breaks(key);
+                    && anyMatched(staged.differs(columns, List.of()) + " AND " + referrers.isReferredBy(key))) {
+                throw Referrers.breaking(key);
             }
         }
     }
@@ -312,7 +311,7 @@ final class TableWrite {
     /** Step 4, children first: the rows that others referred to. */
     void removeRest() throws SQLException {
         if (deletes() && !referrers.isEmpty() && !match.isEmpty()) {
-            refuseIfReferenced(isMissing());
+            referrers.protect(isMissing());
             delete(isMissing());
         }
         if (load.replaces() && !match.isEmpty() && session.count(target) != staged.count()) {
@@ -323,27 +322,7 @@ final class TableWrite {
         }
     }
 
-    private void refuseIfReferenced(String condition) throws SQLException {
-        for (ForeignKey key : referrers) {
-            if (session.exists("SELECT 1 AS one FROM " + target + " t WHERE " + condition
-                    + " AND EXISTS (SELECT 1 FROM " + key.referring(session) + ")")) {
-                throw breaks(key);
-            }
-        }
-    }
-
-    private static LakeferryException breaks(ForeignKey key) {
-        return ErrorCode.TABLE_PROTECTED.exception(
-                "rows of " + key.child() + " refer, by " + String.join(", ", key.childColumns())
-                        + ", to rows that would go",
-                "Nothing was changed. Copy " + key.child()
-                        + " in the same run, delete those rows of it, or use 'write: merge' without deleteMissing.");
-    }
-
     private void delete(String condition) throws SQLException {
-        if (match.isEmpty()) {
-            refuseIfReferenced("1 = 1");
-        }
         long rows = session.update(dialect.delete(target, "t", condition));
         removed += rows;
         missing += load.replaces() ? 0 : rows;
@@ -361,34 +340,7 @@ final class TableWrite {
     }
 
     private String isMissing() {
-        return match.isEmpty() ? "1 = 1" : "NOT EXISTS (SELECT 1 FROM " + staged.all() + " WHERE " + matches() + ")";
-    }
-
-    private String isOpen() {
-        return load.settings().write() == WriteMode.HISTORY
-                ? staged.present(load.column(Load.IS_CURRENT)) + " = " + dialect.bool(true)
-                : "1 = 1";
-    }
-
-    private String isLive() {
-        return load.deleteFlag()
-                .map(staged::present)
-                .map(flag -> "(" + flag + " IS NULL OR " + flag + " = " + dialect.bool(false) + ")")
-                .orElseGet(this::isOpen);
-    }
-
-    /** The values that close a version, or flag a row as deleted. */
-    private Map<String, String> gone() {
-        if (load.deleteFlag().isPresent()) {
-            return Map.of(session.name(load.deleteFlag().get().name()), dialect.bool(true));
-        }
-        Column validTo = load.column(Load.VALID_TO);
-        return Map.of(
-                session.name(validTo.name()),
-                table.watermark(validTo.name())
-                        .typedLiteral(String.valueOf(load.constant(load.column(Load.VALID_FROM)))),
-                session.name(load.column(Load.IS_CURRENT).name()),
-                dialect.bool(false));
+        return "NOT EXISTS (SELECT 1 FROM " + staged.all() + " WHERE " + matches() + ")";
     }
 
     long rowsAfter() {
