@@ -274,4 +274,19 @@ class WriteModesIT {
                 .asString()
                 .startsWith("DOUBLED [id = 2");
     }
+
+    @Test
+    void aMergeSeesChangesThatAnEqualsSignWouldPassOver() {
+        job.entry("write: merge, columns: {mark: {skip: true}}")
+                .sql("ALTER TABLE subject ADD content bytea DEFAULT '\\x0102030405'")
+                .run();
+
+        job.sql(
+                        "UPDATE subject SET name = 'A' WHERE id = 1",
+                        "UPDATE subject SET name = 'b ' WHERE id = 2",
+                        "UPDATE subject SET content = '\\x010203040500' WHERE id = 3")
+                .run();
+
+        assertThat(job.rows()).containsExactly("1 A 0x0102030405", "2 b  0x0102030405", "3 c 0x010203040500");
+    }
 }

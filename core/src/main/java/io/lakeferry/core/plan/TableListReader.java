@@ -24,6 +24,7 @@ import io.lakeferry.core.type.ColumnType.Scalar;
 import io.lakeferry.core.value.ValueSink;
 import io.lakeferry.core.value.ValueText;
 import java.math.BigDecimal;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -114,7 +115,10 @@ public final class TableListReader implements RowSink {
             throw ErrorCode.LIMIT_EXCEEDED.exception(
                     "the list has more than a million rows", "Give a query that selects the job's.");
         }
-        if ((list.dataSet() != null && !list.dataSet().strip().equalsIgnoreCase(text("dataset"))) || !isEnabled()) {
+        if ((list.dataSet() != null
+                        && !composed(list.dataSet().strip())
+                                .equalsIgnoreCase(composed(requireNonNullElse(text("dataset"), ""))))
+                || !isEnabled()) {
             return;
         }
         String table = text("sourcetablename");
@@ -139,6 +143,11 @@ public final class TableListReader implements RowSink {
                         text("targetschemaname"),
                         text("targettablename"),
                         settings)));
+    }
+
+    /** Some editors save an accent apart from its letter. */
+    private static String composed(String text) {
+        return Normalizer.normalize(text, Normalizer.Form.NFC);
     }
 
     private boolean isEnabled() {

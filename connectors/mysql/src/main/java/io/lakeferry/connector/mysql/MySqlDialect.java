@@ -33,13 +33,13 @@ final class MySqlDialect implements Dialect {
             sql_mode = regexp_replace(@@sql_mode, 'NO_ZERO_(IN_)?DATE|TRADITIONAL|PAD_CHAR_TO_FULL_LENGTH|EMPTY_STRING_IS_NULL', '')""";
 
     /**
-     * A value that does not fit is an error, and an id of 0 stays 0. MariaDB would run some subqueries again for each row,
-     * though they scan the table.
+     * A value that does not fit is an error, and an id of 0 stays 0. MariaDB would scan a table once for each row of a
+     * grouped join, and copy a table to disk for a NOT EXISTS that an index answers.
      */
     private static final String WRITING = """
             SET time_zone = '+00:00', lock_wait_timeout = 300, innodb_lock_wait_timeout = 300, sql_safe_updates = 0,
             sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION'
-            /*M! , optimizer_switch = 'split_materialized=off,in_to_exists=off' */""";
+            /*M! , optimizer_switch = 'split_materialized=off,exists_to_in=off' */""";
 
     private volatile Set<String> collations = Set.of();
 

@@ -229,7 +229,7 @@ final class SqlServerWriting implements WriteDialect {
     public String exact(String expression, Column column) {
         SqlType type = column.sqlType();
         if (column.type() == Scalar.BINARY) {
-            return "(CAST(" + expression + " AS varbinary(max)) + 0x01)";
+            return "HASHBYTES('SHA2_256', CAST(" + expression + " AS varbinary(max)))";
         }
         if (column.type() != Scalar.STRING
                 || type.kind() == SqlType.Kind.UUID

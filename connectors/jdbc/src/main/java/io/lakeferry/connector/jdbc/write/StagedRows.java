@@ -106,6 +106,10 @@ final class StagedRows {
         return session.update(dialect.update(table(), "s", joined, Map.of(StagingTables.MARK, "1"), condition));
     }
 
+    void clearMarks() throws SQLException {
+        session.update(dialect.update(table(), "s", null, Map.of(StagingTables.MARK, "NULL"), isMarked()));
+    }
+
     /** Returns how many they were. */
     long dropMarked() throws SQLException {
         long dropped = session.update(dialect.delete(table(), "s", isMarked()));
@@ -114,7 +118,7 @@ final class StagedRows {
     }
 
     static String isMarked() {
-        return "s." + StagingTables.MARK + " IS NOT NULL";
+        return "(s." + StagingTables.MARK + " IS NOT NULL)";
     }
 
     String raw(Column column) {

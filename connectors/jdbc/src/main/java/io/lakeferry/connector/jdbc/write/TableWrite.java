@@ -180,12 +180,14 @@ final class TableWrite {
         }
         changeMatched();
         String matches = matches() + " AND " + (keepsRows ? past.isOpen() : "1 = 1");
-        insert(staged.all() + " WHERE "
-                + (dialect.hashesAntiJoins() || load.replaces()
-                        ? "NOT EXISTS (SELECT 1 FROM " + target + " t WHERE " + matches + ")"
-                        : "s." + StagingTables.ROW + " NOT IN (SELECT s." + StagingTables.ROW + " FROM " + staged.all()
-                                + ", " + target + " t WHERE " + matches + " AND s." + StagingTables.ROW
-                                + " IS NOT NULL) AND s." + StagingTables.ROW + " IS NOT NULL"));
+        if (dialect.hashesAntiJoins() || load.replaces() || primaryKeyLeads()) {
+            insert(staged.all() + " WHERE NOT EXISTS (SELECT 1 FROM " + target + " t WHERE " + matches + ")");
+        } else {
+            // A join can start from the table, and find each staged row by its index.
+            staged.clearMarks();
+            staged.markJoined(target + " t", matches);
+            insert(staged.all() + " WHERE NOT " + StagedRows.isMarked());
+        }
     }
 
     private void changeMatched() throws SQLException {
@@ -237,17 +239,22 @@ final class TableWrite {
                 "SELECT 1 AS one FROM " + target + " t, " + staged.all() + " WHERE " + matches() + " AND " + condition);
     }
 
-    /** Another mode or key may have left several rows with one key. They give way to the staged one. */
-    private void removeDoubledKeys() throws SQLException {
+    /** Whether a staged row matches at most one of the table, which its primary key finds. */
+    private boolean primaryKeyLeads() {
         List<Column> primary = table.columns().stream()
                 .filter(column -> column.declared().keyPosition() > 0)
                 .toList();
-        boolean impossible = !primary.isEmpty()
+        return !primary.isEmpty()
                 && StagingTables.foldedKey(load).isEmpty()
                 && primary.stream()
                         .allMatch(column -> Column.find(match, column.name()).isPresent());
+    }
+
+    /** Another mode or key may have left several rows with one key. They give way to the staged one. */
+    private void removeDoubledKeys() throws SQLException {
+
         String number = "s." + StagingTables.ROW;
-        if (!impossible
+        if (!primaryKeyLeads()
                 && staged.mark("SELECT " + number + " FROM " + staged.all() + ", " + target + " t WHERE " + matches()
                                 + " GROUP BY " + number + " HAVING " + dialect.count() + " > 1")
                         > 0) {
