@@ -65,11 +65,8 @@ public final class Benchmark {
                                 "SQL Server",
                                 SqlServer.newDatabase(),
                                 Map.of("useBulkCopyForBatchInsert", "true", "preferTimestampNTZ", "true"));
-                    case "from-mariadb" -> databases.outOf("MariaDB", MariaDb.newDatabase(), "ANALYZE TABLE");
-                    case "from-sqlserver" -> {
-                        SqlServer server = SqlServer.newDatabase();
-                        databases.outOf("SQL Server", server, server.analyze());
-                    }
+                    case "from-mariadb" -> databases.outOf("MariaDB", MariaDb.newDatabase());
+                    case "from-sqlserver" -> databases.outOf("SQL Server", SqlServer.newDatabase());
                     default -> merges.idle();
                 }
             }

@@ -2,6 +2,7 @@ package io.lakeferry.benchmark;
 
 import io.lakeferry.fixture.Cli;
 import io.lakeferry.fixture.Cluster;
+import io.lakeferry.fixture.MariaDb;
 import io.lakeferry.fixture.Postgres;
 import io.lakeferry.fixture.ReaderRequest;
 import io.lakeferry.fixture.Readers;
@@ -69,8 +70,7 @@ final class DatabaseWorkloads {
         System.out.println("  equal totals");
     }
 
-    /** @param analyze refreshes the server's estimate of the table's size */
-    void outOf(String vendor, TestDatabase source, String analyze) throws Exception {
+    void outOf(String vendor, TestDatabase source) throws Exception {
         createSource();
         postgres.execute(
                 "DROP TABLE IF EXISTS keyed",
@@ -79,7 +79,9 @@ final class DatabaseWorkloads {
         Arena.requireSuccess(Cli.call(
                 "run",
                 postgres.writeJob(arena.directory(), "fill", source.yaml(), "tables: [{from: keyed, to: keyed}]")));
-        source.execute(analyze + " keyed");
+        if (source instanceof MariaDb) {
+            source.execute("ANALYZE TABLE keyed");
+        }
         source.writeJob(arena.directory(), "out", "- {from: keyed, to: keyed}");
         long highest = Long.parseLong(source.value("SELECT max(orderkey) FROM keyed")) + 1;
         List<String> ranges = IntStream.range(0, Arena.CORES)

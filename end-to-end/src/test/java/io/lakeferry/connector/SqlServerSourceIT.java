@@ -71,7 +71,8 @@ class SqlServerSourceIT extends KeyedSourceContract {
     @Override
     protected boolean hasType(TypeCase type) {
         return !database.isBabelfish()
-                || !TypeCase.load("sqlserver-particular.txt").contains(type);
+                || !(TypeCase.load("sqlserver-particular.txt").contains(type)
+                        || refusedValues().contains(type));
     }
 
     @Override
@@ -91,9 +92,10 @@ class SqlServerSourceIT extends KeyedSourceContract {
                 + " b (d), " + digit + " c (d)) every WHERE n <= " + count;
     }
 
+    /** The server keeps its count up to date. */
     @Override
     protected String analyze() {
-        return database.analyze() + " subject";
+        return "SELECT 1";
     }
 
     @Override
@@ -104,7 +106,7 @@ class SqlServerSourceIT extends KeyedSourceContract {
                 Arguments.of("a uniqueidentifier", "newid()"),
                 Arguments.of(
                         "a datetime, b varchar(40)",
-                        "CASE WHEN n < 9 THEN '20240101' ELSE '2024-09-29T03:00:00.003' END, concat(choose(n % 3 + 1, 'a-''', 'B', 'é'), n)"));
+                        "CAST(CASE WHEN n < 9 THEN '20240101' ELSE '2024-09-29T03:00:00.003' END AS datetime), concat(choose(n % 3 + 1, 'a-''', 'B', 'é'), n)"));
     }
 
     @Test

@@ -101,6 +101,7 @@ public abstract class SourceContract {
     @ParameterizedTest
     @MethodSource("refusedValues")
     void aValueThatCannotArriveNamesItsColumnAndRow(TypeCase type) {
+        assumeTrue(hasType(type), "this server cannot hold the value");
         execute(TypeCase.createTable("subject", List.of(type)));
 
         Problem problem = catchThrowableOfType(LakeferryException.class, () -> copy(table("subject")))

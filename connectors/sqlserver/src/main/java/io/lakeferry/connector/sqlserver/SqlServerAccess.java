@@ -11,6 +11,7 @@ import io.lakeferry.core.source.Relation;
 import io.lakeferry.core.source.SourceColumn;
 import io.lakeferry.core.source.TableRead;
 import io.lakeferry.core.type.SqlType;
+import io.lakeferry.core.type.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.LocalTime;
@@ -71,12 +72,18 @@ final class SqlServerAccess implements RowAccess {
                 stable.map(Indexes.Index::columns).orElse(List.of()),
                 stable.filter(Indexes.Index::clustered).isPresent(),
                 relation instanceof Relation.Table table
-                        ? Statements.text(connection, ESTIMATE, TransactSql.SQL.table(table.name()))
-                                .map(Long::valueOf)
-                                .filter(rows -> rows >= 0)
-                                .orElse(null)
+                        ? estimate(connection, table.name(), stable.isPresent())
                         : null,
                 notes);
+    }
+
+    /** Where the catalogue does not know, a table that could be cut is counted. */
+    private static @Nullable Long estimate(Connection connection, TableName table, boolean needed) throws SQLException {
+        String name = TransactSql.SQL.table(table);
+        long rows = Statements.number(connection, ESTIMATE, name);
+        return rows > 0
+                ? Long.valueOf(rows)
+                : needed ? Long.valueOf(Statements.number(connection, "SELECT count_big(*) FROM " + name)) : null;
     }
 
     private static boolean isTable(Connection connection, Relation relation) throws SQLException {

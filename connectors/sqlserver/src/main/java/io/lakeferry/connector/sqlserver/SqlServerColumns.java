@@ -1,6 +1,7 @@
 package io.lakeferry.connector.sqlserver;
 
 import io.lakeferry.connector.jdbc.Statements;
+import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.source.Relation;
 import io.lakeferry.core.source.SourceColumn;
 import io.lakeferry.core.type.Column;
@@ -38,6 +39,14 @@ final class SqlServerColumns {
         String none = TransactSql.SQL.prelude(relation) + TransactSql.SQL.select("TOP 0 *", relation, null);
         Map<String, Facts> facts =
                 relation instanceof Relation.Table table ? facts(connection, table.name()) : Map.of();
+        if (relation instanceof Relation.Table table
+                && facts.isEmpty()
+                && Statements.text(connection, "SELECT OBJECT_ID(?)", TransactSql.SQL.table(table.name()))
+                        .isEmpty()) {
+            throw ErrorCode.TABLE_NOT_FOUND.exception(
+                    "the source has no such table, or this user may not see it",
+                    "Check the spelling, the schema, databaseName in the url, and the grants.");
+        }
         return Statements.query(connection, none, rows -> {
             ResultSetMetaData metadata = rows.getMetaData();
             List<SourceColumn> columns = new ArrayList<>();
