@@ -6,6 +6,7 @@ import io.lakeferry.fixture.MariaDb;
 import io.lakeferry.fixture.Postgres;
 import io.lakeferry.fixture.ReaderRequest;
 import io.lakeferry.fixture.Readers;
+import io.lakeferry.fixture.SqlServer;
 import io.lakeferry.fixture.TestDatabase;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -58,7 +59,7 @@ final class DatabaseWorkloads {
                             "Lakeferry",
                             () -> destination.execute("DROP TABLE IF EXISTS ours"),
                             () -> Arena.run(cluster, "into"))
-                    .add("Spark", () -> destination.execute("DROP TABLE IF EXISTS theirs"), theirs)
+                    .add("Spark", () -> clearSparksTable(destination), theirs)
                     .run(2, 3);
             new Race("The same over the rows that it has; Spark truncates, and shows its rows as they come")
                     .add("Lakeferry", () -> {}, () -> Arena.run(cluster, "into"))
@@ -68,6 +69,14 @@ final class DatabaseWorkloads {
         String totals = destination.value(TOTALS + "ours");
         Arena.require(totals.startsWith(ROWS + " ") && totals.equals(destination.value(TOTALS + "theirs")), totals);
         System.out.println("  equal totals");
+    }
+
+    /** Spark does not understand how Babelfish says that a table is missing, so there it gets an empty one. */
+    private static void clearSparksTable(TestDatabase destination) {
+        destination.execute("DROP TABLE IF EXISTS theirs");
+        if (destination instanceof SqlServer server && server.isBabelfish()) {
+            destination.execute("SELECT TOP 0 * INTO theirs FROM ours");
+        }
     }
 
     void outOf(String vendor, TestDatabase source) throws Exception {
