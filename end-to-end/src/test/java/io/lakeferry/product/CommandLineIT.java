@@ -109,8 +109,8 @@ class CommandLineIT {
                 .containsExactly(Status.FAILED, Status.FAILED, Status.SUCCEEDED);
         assertThat(outcome.err())
                 .contains(
-                        "shop.yaml:9, table absent: the source has no such table",
-                        "shop.yaml:10, table bad.dates, column day",
+                        "shop.yaml:5, table absent: the source has no such table",
+                        "shop.yaml:6, table bad.dates, column day",
                         "id = 4711");
         assertThat(directory.resolve("lake").toFile().list()).containsExactly("public");
     }
@@ -118,20 +118,20 @@ class CommandLineIT {
     static Stream<Arguments> badInput() throws IOException {
         try (ServerSocket closed = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return Stream.of(
-                    arguments("from:", "form:", 2, "shop.yaml:9: unknown key 'form'"),
+                    arguments("from:", "form:", 2, "shop.yaml:5: unknown key 'form'"),
                     arguments(
                             "from: item",
                             "{from: item, write: upsert}",
                             2,
-                            "shop.yaml:9: 'upsert' is not a value of write"),
-                    arguments("from: item", "from: nothing.*", 2, "shop.yaml:9: nothing.* selects no table"),
+                            "shop.yaml:5: 'upsert' is not a value of write"),
+                    arguments("from: item", "from: nothing.*", 2, "shop.yaml:5: nothing.* selects no table"),
                     arguments(
                             Postgres.PASSWORD,
                             "${env:NOT_SET_ANYWHERE}",
                             2,
                             "shop.yaml:2, source: the environment variable"),
                     arguments(
-                            "from: item", "from: absent", 1, "shop.yaml:9, table absent: the source has no such table"),
+                            "from: item", "from: absent", 1, "shop.yaml:5, table absent: the source has no such table"),
                     arguments(
                             Postgres.PASSWORD, "wrong-secret", 1, "shop.yaml:2, source: the source refused the login"),
                     arguments(
@@ -139,7 +139,7 @@ class CommandLineIT {
                             "jdbc:postgresql://127.0.0.1:" + closed.getLocalPort() + "/x?password=wrong-secret",
                             1,
                             "shop.yaml:2, source: cannot reach"),
-                    arguments("./lake", "./shop.yaml/lake", 1, "shop.yaml:6, destination: cannot use the folder"));
+                    arguments("./lake", "./shop.yaml/lake", 1, "shop.yaml:3, destination: cannot use the folder"));
         }
     }
 
