@@ -112,7 +112,7 @@ class CommandLineIT {
                         "shop.yaml:5, table absent: the source has no such table",
                         "shop.yaml:6, table bad.dates, column day",
                         "id = 4711");
-        assertThat(directory.resolve("lake").toFile().list()).containsExactly("public");
+        assertThat(directory.resolve("lake").toFile().list()).containsExactlyInAnyOrder("public", "_lakeferry");
     }
 
     static Stream<Arguments> badInput() throws IOException {
@@ -159,7 +159,13 @@ class CommandLineIT {
                     .hasLineCount(2)
                     .doesNotContain("Exception", "wrong-secret", Postgres.PASSWORD);
             assertThat(outcome.exitCode()).isEqualTo(exitCode);
-            assertThat(directory.toFile().list()).containsExactly("shop.yaml");
+            // A table that fails is put on record for --failed.
+            try (Stream<Path> files = Files.walk(directory)) {
+                assertThat(files.filter(Files::isRegularFile)
+                                .map(file -> file.getFileName().toString())
+                                .filter(name -> !name.startsWith("failed-")))
+                        .containsExactly("shop.yaml");
+            }
         }
     }
 
