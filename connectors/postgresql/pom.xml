@@ -25,5 +25,13 @@
       <artifactId>checker-qual</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>io.lakeferry</groupId>
+      <artifactId>lakeferry-connector-debezium</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>debezium-connector-postgres</artifactId>
+    </dependency>
   </dependencies>
 </project>

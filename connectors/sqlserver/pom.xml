@@ -30,5 +30,13 @@
       <artifactId>azure-core-http-jdk-httpclient</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>io.lakeferry</groupId>
+      <artifactId>lakeferry-connector-debezium</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>debezium-connector-sqlserver</artifactId>
+    </dependency>
   </dependencies>
 </project>

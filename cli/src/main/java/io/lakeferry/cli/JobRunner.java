@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -55,7 +56,16 @@ final class JobRunner {
             started = LocalServices.start(directory);
         }
         started.submit(job, command);
-        RunReport run = follow(started, command.idempotencyKey());
+        int exitCode = ExitCode.FAILED;
+        for (Optional<String> key = Optional.of(command.idempotencyKey()); key.isPresent(); ) {
+            RunReport run = follow(started, key.get());
+            exitCode = report(run, command, failed);
+            key = started.successorKey(run.id());
+        }
+        return exitCode;
+    }
+
+    private int report(RunReport run, RunCommand command, FailedTables failed) {
         if (!command.repairs()) {
             failed.record(run, command.tables() == null, Output.ERROR);
         }

@@ -53,6 +53,9 @@ final class LiveProgress implements Progress {
     }
 
     private static String bar(TableReport table) {
+        if (table.log() != null && table.estimatedRows() == null) {
+            return Units.seconds(table.log().lagMs()) + " behind";
+        }
         if (table.estimatedRows() == null) {
             return "reading";
         }

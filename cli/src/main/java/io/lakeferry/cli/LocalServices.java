@@ -111,6 +111,10 @@ class LocalServices {
                 .map(run -> run.status().isFinal() ? coordinator.withErrorDetails(run) : run);
     }
 
+    Optional<String> successorKey(String runId) {
+        return coordinator.successorKey(runId);
+    }
+
     void cancel(String runId) {
         coordinator.cancel(runId);
     }

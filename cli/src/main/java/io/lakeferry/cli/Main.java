@@ -21,7 +21,8 @@ import picocli.CommandLine.ScopeType;
             ValidateCommand.class,
             ShowCommand.class,
             VerifyCommand.class,
-            ResetCommand.class
+            ResetCommand.class,
+            ReleaseCommand.class
         })
 public final class Main {
     @Option(

@@ -28,8 +28,10 @@ final class PlainProgress implements Progress {
                             : table.durationMs() - last.durationMs() >= INTERVAL_MS;
             if (due) {
                 printed.put(table.name(), table);
-                output.line(
-                        table.name() + ": " + table.status() + ", " + Units.count(table.rowsRead(), "row") + " read");
+                output.line(table.name() + ": " + table.status() + ", " + Units.count(table.rowsRead(), "row") + " read"
+                        + (table.log() == null
+                                ? ""
+                                : ", " + Units.seconds(table.log().lagMs()) + " behind"));
             }
         }
     }

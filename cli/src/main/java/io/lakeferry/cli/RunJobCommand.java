@@ -15,7 +15,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "run", description = "Run a job once. Exit 0: all copied; 1: a table failed; 2: bad job or usage.")
+@Command(
+        name = "run",
+        description =
+                "Run a job once, or a continuous one until Ctrl-C. Exit 0: all copied; 1: a table failed; 2: bad job or usage.")
 final class RunJobCommand implements Callable<Integer> {
 
     @Mixin
@@ -38,6 +41,9 @@ final class RunJobCommand implements Callable<Integer> {
     @Option(names = "--failed", description = "Only the tables that earlier runs have left uncopied.")
     boolean failed;
 
+    @Option(names = "--once", description = "End a continuous job at the present end of the log.")
+    boolean once;
+
     @Mixin
     JobRunner runner = new JobRunner();
 
@@ -56,7 +62,7 @@ final class RunJobCommand implements Callable<Integer> {
                     "--from and --to repair exactly one table",
                     "Name it with --only, and give values of 1 to 200 characters.");
         }
-        return runner.run(job, command);
+        return runner.run(once ? job.once() : job, command);
     }
 
     /** A table that has left the job since it failed is not asked for. */

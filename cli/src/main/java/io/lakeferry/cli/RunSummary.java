@@ -1,8 +1,11 @@
 package io.lakeferry.cli;
 
+import io.lakeferry.core.event.LogReport;
 import io.lakeferry.core.event.RunReport;
 import io.lakeferry.core.event.Status;
 import io.lakeferry.core.event.TableReport;
+import java.util.Comparator;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** The closing table of a run. */
@@ -35,6 +38,19 @@ final class RunSummary {
                         "note: " + table.name() + ": " + Units.count(table.rowsDeleted(), "row") + " left the source");
             }
             table.notes().forEach(note -> output.line("note: " + table.name() + ": " + note));
+        }
+        List<LogReport> logs = run.tables().stream()
+                .flatMap(table -> Stream.ofNullable(table.log()))
+                .toList();
+        if (!logs.isEmpty()) {
+            output.line("log: at most "
+                    + Units.seconds(
+                            logs.stream().mapToLong(LogReport::lagMs).max().orElseThrow()) + " behind"
+                    + logs.stream()
+                            .flatMap(log -> Stream.ofNullable(log.retainedBytes()))
+                            .max(Comparator.naturalOrder())
+                            .map(bytes -> "; the source keeps " + Units.bytes(bytes) + " for the job")
+                            .orElse(""));
         }
     }
 

@@ -6,6 +6,7 @@ import io.lakeferry.core.destination.Position;
 import io.lakeferry.core.destination.Preview;
 import io.lakeferry.core.job.Job;
 import io.lakeferry.core.plan.TableCopy;
+import io.lakeferry.core.source.LogPosition;
 import io.lakeferry.core.source.Watermark;
 import io.lakeferry.core.type.Column;
 import io.lakeferry.core.type.TableName;
@@ -59,16 +60,19 @@ final class ShowCommand implements Callable<Integer> {
 
     private static String describe(Bookmark bookmark) {
         Watermark watermark = bookmark.watermark();
-        String reached = watermark == null
-                ? "full copy"
-                : watermark.column() + " = " + ValueText.shown(watermark.highest())
-                        + (watermark.holds().isEmpty()
-                                ? ""
-                                : " (late rows are sought from "
-                                        + (watermark.settled() == null
-                                                ? "the start"
-                                                : ValueText.shown(watermark.settled()))
-                                        + ")");
+        LogPosition log = bookmark.log();
+        String reached = log != null
+                ? log.at() + " in the log (last change at " + log.time().truncatedTo(ChronoUnit.SECONDS) + ")"
+                : watermark == null
+                        ? "full copy"
+                        : watermark.column() + " = " + ValueText.shown(watermark.highest())
+                                + (watermark.holds().isEmpty()
+                                        ? ""
+                                        : " (late rows are sought from "
+                                                + (watermark.settled() == null
+                                                        ? "the start"
+                                                        : ValueText.shown(watermark.settled()))
+                                                + ")");
         return reached + (bookmark.reset() == null ? "," : ", reset");
     }
 }

@@ -12,6 +12,7 @@ import io.lakeferry.core.job.TableSettings;
 import io.lakeferry.core.job.WriteMode;
 import io.lakeferry.core.plan.TableCopy;
 import io.lakeferry.core.plan.TablePlanner;
+import io.lakeferry.core.source.LogPlan;
 import io.lakeferry.core.source.ReadPlan;
 import io.lakeferry.core.source.Source;
 import io.lakeferry.core.source.SourceColumn;
@@ -50,9 +51,10 @@ final class ValidateCommand implements Callable<Integer> {
 
     private static void check(Job job, TableCopy table, Source source, Destination destination) {
         TableSettings settings = table.settings();
-        TablePlanner planner = new TablePlanner(job.name(), table, destination.inspect(table.to(), settings), null);
+        TablePlanner planner =
+                new TablePlanner(job.name(), table, destination.inspect(table.to(), settings), null, job.log());
         ReadPlan plan;
-        try (Source.Planned planned = source.plan(planner.request(), 1, new Cancellation())) {
+        try (Source.Planned planned = source.plan(planner.trial(), 1, new Cancellation())) {
             plan = planned.plan();
         }
         TablePlanner.Planned planned = planner.load("validate", plan, Instant.now());
@@ -66,6 +68,15 @@ final class ValidateCommand implements Callable<Integer> {
                             ? "all rows"
                             : "from " + requireNonNull(window.next()).column() + " = " + ValueText.shown(window.from())
                                     + " on"));
+        }
+        if (plan.log() instanceof LogPlan.Resuming resuming) {
+            Output.STANDARD.line("  follows the log from " + resuming.next().at() + " on"
+                    + source.log(job.log())
+                            .retention(new Cancellation())
+                            .map(kept -> "; the source keeps " + Units.bytes(kept.bytes()) + " of it for the job")
+                            .orElse(""));
+        } else if (plan.log() != null) {
+            Output.STANDARD.line("  reads all rows, and then follows the log");
         }
         TextTable text = new TextTable("column", "source type", "destination type", "");
         List<SourceColumn> columns = plan.read().columns();
@@ -90,16 +101,18 @@ final class ValidateCommand implements Callable<Integer> {
             return "replaces the table's rows" + (state.holdsForeignRows() ? ", including those of other writers" : "");
         }
         TableSettings settings = load.settings();
-        return settings.write() == WriteMode.APPEND
-                ? "adds to the table's rows"
-                : settings.write() == WriteMode.HISTORY
-                        ? "adds a version of each changed row"
-                        : "merges into the table's rows"
-                                + (!settings.deleteMissing()
-                                        ? ""
-                                        : settings.deleteFlag() == null
-                                                ? ", and deletes those that the source lacks"
-                                                : ", and flags those that the source lacks");
+        return settings.listsChanges()
+                ? "adds a row for each change"
+                : settings.write() == WriteMode.APPEND
+                        ? "adds to the table's rows"
+                        : settings.write() == WriteMode.HISTORY
+                                ? "adds a version of each changed row"
+                                : "merges into the table's rows"
+                                        + (!settings.deleteMissing()
+                                                ? ""
+                                                : settings.deleteFlag() == null
+                                                        ? ", and deletes those that the source lacks"
+                                                        : ", and flags those that the source lacks");
     }
 
     private static String roles(Load load, String column) {

@@ -15,6 +15,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.provider.Arguments;
 
 class MariaDbSourceIT extends KeyedSourceContract {
+    static final List<TypeCase> REFUSED = List.of(
+            new TypeCase("date", "'0000-00-00'", "date", "no calendar"),
+            new TypeCase("date", "'2024-00-15'", "date", "no calendar"),
+            new TypeCase("datetime", "'0000-00-00 00:00:00'", "timestamp", "no calendar"),
+            new TypeCase("tinyint(1)", "2", "boolean", "other than 0 or 1"));
+
     private final MariaDb database = MariaDb.newDatabase();
 
     @Override
@@ -41,11 +47,7 @@ class MariaDbSourceIT extends KeyedSourceContract {
 
     @Override
     protected List<TypeCase> refusedValues() {
-        return List.of(
-                new TypeCase("date", "'0000-00-00'", "date", "no calendar"),
-                new TypeCase("date", "'2024-00-15'", "date", "no calendar"),
-                new TypeCase("datetime", "'0000-00-00 00:00:00'", "timestamp", "no calendar"),
-                new TypeCase("tinyint(1)", "2", "boolean", "other than 0 or 1"));
+        return REFUSED;
     }
 
     @Override

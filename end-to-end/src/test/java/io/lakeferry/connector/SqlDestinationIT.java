@@ -207,8 +207,8 @@ class SqlDestinationIT extends DestinationContract {
         try (Source.Planned planned = copier.source()
                 .plan(ReadRequest.everything(new Relation.Query("select 2 as id")), 1, new Cancellation())) {
             ReadPlan plan = planned.plan();
-            ReadPlan twice =
-                    new ReadPlan(plan.read(), List.of("all", "all"), null, plan.identity(), "", null, null, List.of());
+            ReadPlan twice = new ReadPlan(
+                    plan.read(), List.of("all", "all"), null, plan.identity(), "", null, null, null, List.of());
             destination.stage(load, 1, 1).close();
 
             destination.commit(load, List.of(new StagedSplit(0, 1, 1, 1, 0), copier.stageSplit(twice, load, 1, 2)));

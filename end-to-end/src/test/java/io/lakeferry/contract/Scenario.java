@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.lakeferry.batches.match.SourceSpool;
+import io.lakeferry.core.Cancellation;
 import io.lakeferry.core.destination.Destination;
 import io.lakeferry.core.destination.Load;
 import io.lakeferry.core.destination.Outcome;
@@ -15,11 +16,13 @@ import io.lakeferry.core.error.LakeferryException;
 import io.lakeferry.core.job.Endpoint;
 import io.lakeferry.core.job.Job;
 import io.lakeferry.core.job.JobFile;
+import io.lakeferry.core.job.TableEntry;
 import io.lakeferry.core.plan.ResetPlan;
 import io.lakeferry.core.plan.TableCopy;
 import io.lakeferry.core.plan.TableResolver;
 import io.lakeferry.core.plan.Verification;
 import io.lakeferry.core.source.Catalogue;
+import io.lakeferry.core.source.ChangeLog;
 import io.lakeferry.core.source.SourceConnector;
 import io.lakeferry.core.source.Start;
 import io.lakeferry.core.type.Column;
@@ -48,7 +51,8 @@ public final class Scenario implements AutoCloseable {
     private final UnaryOperator<String> translation;
     private TestDatabase database;
     private final DirectCopy copier;
-    private String entry = "";
+    private String entry = "from: subject";
+    private String logKeys = "";
     private List<String> notes = List.of();
 
     public Scenario(Endpoint source, Path directory) {
@@ -73,16 +77,36 @@ public final class Scenario implements AutoCloseable {
         return this;
     }
 
-    private TableCopy copy() {
+    /** @param keys those of the job's {@code cdc} */
+    public Scenario cdc(String keys) {
+        logKeys = keys;
+        return this;
+    }
+
+    private Job job() {
         try {
-            Job job = JobFile.read(Files.writeString(
+            return JobFile.read(Files.writeString(
                     directory.resolve("job.yaml"),
-                    "{name: job, source: {url: x}, destination: {url: x}, tables: [{to: target, " + entry + "}]}"));
-            return TableResolver.resolve(job.tables(), new Catalogue(List.of(), List.of(), List.of()))
-                    .get(0);
+                    "{name: job, source: {url: x}, destination: {url: x}, cdc: {" + logKeys
+                            + "}, tables: [{to: target, " + entry + "}]}"));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** A log knows a table by its full name. */
+    private TableCopy copy() {
+        List<TableEntry> entries = job().tables();
+        return TableResolver.resolve(
+                        entries,
+                        entries.get(0).settings().followsLog()
+                                ? copier.source().catalogue(new Cancellation())
+                                : new Catalogue(List.of(), List.of(), List.of()))
+                .get(0);
+    }
+
+    public ChangeLog log() {
+        return copier.source().log(job().log());
     }
 
     public Connection connect() throws SQLException {
@@ -124,7 +148,11 @@ public final class Scenario implements AutoCloseable {
     }
 
     public DirectCopy.Staged stage() {
-        return copier.stage(copy(), null);
+        return stage(() -> {});
+    }
+
+    public DirectCopy.Staged stage(Runnable oncePlanned) {
+        return copier.stage(copy(), null, job().log(), oncePlanned);
     }
 
     public Outcome run() {
@@ -139,7 +167,7 @@ public final class Scenario implements AutoCloseable {
     }
 
     public Outcome repair(String from, String to) {
-        return copier.commit(copier.stage(copy(), new Start.Between(from, to)));
+        return copier.commit(copier.stage(copy(), new Start.Between(from, to), null, () -> {}));
     }
 
     /** Runs, expecting a refusal that leaves the table as it was. */

@@ -19,7 +19,7 @@ class ArchitectureIT {
         "io.smallrye..",
         "jakarta..",
         "org.eclipse.microprofile..",
-        "org.apache.kafka..",
+        "org.apache.kafka.clients..",
         "io.lakeferry.messaging.."
     };
     private static final JavaClasses PRODUCT = new ClassFileImporter()

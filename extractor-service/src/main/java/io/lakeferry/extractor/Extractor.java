@@ -3,6 +3,7 @@ package io.lakeferry.extractor;
 import static java.util.Objects.requireNonNull;
 
 import io.lakeferry.batches.BatchWriter;
+import io.lakeferry.core.destination.Load;
 import io.lakeferry.core.plan.RowShaper;
 import io.lakeferry.core.plan.TableListReader;
 import io.lakeferry.core.source.Source;
@@ -16,6 +17,7 @@ import io.lakeferry.messaging.Work;
 import io.lakeferry.messaging.Worker;
 import io.lakeferry.messaging.protocol.Address;
 import io.lakeferry.messaging.protocol.Frame;
+import io.lakeferry.messaging.protocol.InReader;
 import io.lakeferry.messaging.protocol.Lease;
 import io.lakeferry.messaging.protocol.Order;
 import io.lakeferry.messaging.protocol.Result;
@@ -35,12 +37,13 @@ import org.eclipse.microprofile.reactive.messaging.Emitter;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
 import org.eclipse.microprofile.reactive.messaging.OnOverflow;
 
-/** Lists and plans tables, and reads splits into row batches. */
+/** Lists and plans tables, follows logs, and reads splits and changes into row batches. */
 @Singleton
 class Extractor {
     private final Worker worker;
     private final Bus frames;
     private final Shared<Source> sources;
+    private final LogReaders logs;
     private final Map<Lease, SplitSender> senders = new ConcurrentHashMap<>();
 
     @Inject
@@ -52,6 +55,7 @@ class Extractor {
         this.worker = new Worker(Role.EXTRACTOR, kafka.lane(), bus);
         this.frames = new KafkaBus(frames, kafka);
         this.sources = new Shared<>(endpoint -> SourceConnector.find(secrets.open(endpoint)), Source::close);
+        this.logs = new LogReaders(sources);
     }
 
     void start(@Observes StartupEvent event, ExtractorSettings settings) {
@@ -89,6 +93,15 @@ class Extractor {
             if (task instanceof Task.FindIdle survey) {
                 return IdleSurvey.run(loan.value(), survey, work.cancellation());
             }
+            if (task instanceof Task.FollowLog follow) {
+                return logs.follow(loan.value(), follow, work);
+            }
+            if (task instanceof Task.CutLog cut) {
+                return new Result.Cut(logs.get(cut.reader()).cut(cut.tables(), cut.committed(), work.cancellation()));
+            }
+            if (task instanceof Task.SettleLog settle) {
+                return new Result.Settled(settle.settlement().carryOut(loan.value(), work.cancellation()));
+            }
             if (task instanceof Task.PlanTable plan) {
                 return plan(loan.value(), plan, work);
             }
@@ -97,7 +110,10 @@ class Extractor {
     }
 
     private Result plan(Source source, Task.PlanTable task, Work work) {
-        Source.Planned planned = source.plan(task.request(), task.readers(), work.cancellation());
+        InReader from = task.from();
+        Source.Planned planned = from == null
+                ? source.plan(task.request(), task.readers(), work.cancellation())
+                : logs.get(from.reader()).plan(from.table(), task.request(), task.readers(), work.cancellation());
         if (planned.plan().read().snapshot() != null) {
             Shared.Loan<Source> loan = sources.borrow(task.source());
             work.holdUntilRevoked(() -> {
@@ -112,14 +128,17 @@ class Extractor {
     private Result read(Source source, Task.ReadSplit task, Address loader, Work work) {
         SplitSender sender = new SplitSender(frames, loader, work.lease(), work.cancellation());
         senders.put(work.lease(), sender);
-        try (BatchWriter writer =
-                new BatchWriter(task.target().load().columns(), task.batchBytes(), sender, work::reportRows)) {
+        Load load = task.target().load();
+        InReader from = task.from();
+        try (BatchWriter writer = new BatchWriter(load.batchColumns(), task.batchBytes(), sender, work::reportRows)) {
             sender.open(new Frame.Opening(worker.address(), task.target()));
-            long rows = source.read(
-                    task.read(),
-                    task.split(),
-                    new RowShaper(task.read().columns(), task.target().load(), writer),
-                    work.cancellation());
+            long rows = from != null
+                    ? logs.get(from.reader()).read(from.table(), task.read(), load, writer, work.cancellation())
+                    : source.read(
+                            task.read(),
+                            task.split(),
+                            new RowShaper(task.read().columns(), load, writer),
+                            work.cancellation());
             writer.finish();
             return new Result.SplitCopied(rows, sender.finish(rows));
         } finally {

@@ -17,6 +17,7 @@ import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -84,6 +85,12 @@ public class Coordinator {
             Problem error = state.runs().get(run.id()).error();
             return new RunReport(run.id(), run.job(), run.status(), run.startedAt(), run.durationMs(), error, tables);
         });
+    }
+
+    /** The idempotency key of the run that has taken over from a continuous one. */
+    public Optional<String> successorKey(String runId) {
+        return database.inTransaction(
+                state -> Optional.ofNullable(state.runs().get(runId).successorKey()));
     }
 
     void stop() {

@@ -36,8 +36,9 @@ final class Dispatcher {
         int slots =
                 freeSlots.values().stream().mapToInt(free -> Math.max(0, free)).sum();
         for (TaskRow task : state.tasks().due(state.clock(), slots)) {
-            Optional<Address> worker =
-                    roomiest(freeSlots, task.kind() == TaskRow.Kind.LOAD ? Role.LOADER : Role.EXTRACTOR);
+            Optional<Address> worker = task.pinned() != null
+                    ? Optional.of(task.pinned()).filter(pinned -> freeSlots.getOrDefault(pinned, 0) > 0)
+                    : roomiest(freeSlots, task.kind() == TaskRow.Kind.LOAD ? Role.LOADER : Role.EXTRACTOR);
             Optional<Address> loader =
                     task.kind() == TaskRow.Kind.READ ? roomiest(freeStreams, Role.LOADER) : Optional.empty();
             if (worker.isPresent() && (loader.isPresent() || task.kind() != TaskRow.Kind.READ)) {

@@ -10,7 +10,7 @@ import io.lakeferry.job.state.Run;
 import io.lakeferry.job.state.State;
 import io.lakeferry.job.state.TableKey;
 import io.lakeferry.job.state.TableRun;
-import io.lakeferry.messaging.protocol.PackedLoads;
+import io.lakeferry.messaging.protocol.Packed;
 import io.lakeferry.messaging.protocol.Result;
 import io.lakeferry.messaging.protocol.Task;
 import java.util.Iterator;
@@ -51,16 +51,18 @@ final class GroupFlow {
             tables().filter(table -> !table.status().isFinal()
                             && !table.isFailing()
                             && !(table.phase() instanceof Phase.Aborting aborting
-                                    && aborting.outcome() != Status.WAITING))
+                                    && aborting.outcome().isFinal()))
                     .forEach(table -> new TableFlow(state, run, table).failed(problem, attempt));
         } else if (isReady(changed)) {
             commitIfAllReady();
         }
     }
 
-    /** One that has nothing new ends by itself. */
+    /** One that has nothing new ends by itself, or waits for the log. */
     private static boolean isReady(TableRun table) {
-        return table.phase() instanceof Phase.Staged || table.status() == Status.SUCCEEDED;
+        return table.phase() instanceof Phase.Staged
+                || table.status() == Status.SUCCEEDED
+                || table.phase() instanceof Phase.Following;
     }
 
     private void commitIfAllReady() {
@@ -82,7 +84,7 @@ final class GroupFlow {
         state.tasks()
                 .add(
                         new TableKey(run.id(), staged.get(0).index()),
-                        new Task.CommitGroup(run.destination().endpoint(), PackedLoads.of(loads)));
+                        new Task.CommitGroup(run.destination().endpoint(), Packed.of(loads)));
         staged.forEach(table -> new TableFlow(state, run, table).awaitCommit());
     }
 

@@ -71,12 +71,14 @@ final class Leases {
         if (result instanceof Result.Failed failed) {
             // A source that cannot even be listed is reported at once: someone is probably waiting with a typing error.
             boolean transitory = failed.problem().code().recovery() == ErrorCode.Recovery.RETRY_TASK
-                    && !task.table().isRun();
+                    && !task.table().isRun()
+                    && !task.table().isLog();
             if (!transitory || !retry(task, TICK.multipliedBy(task.lease().attempt()))) {
                 runs.failed(task, failed.problem());
             }
-        } else if (result instanceof Result.Planned planned
-                && planned.plan().read().snapshot() != null) {
+        } else if (result instanceof Result.Following
+                || (result instanceof Result.Planned planned
+                        && planned.plan().read().snapshot() != null)) {
             state.tasks().hold(task);
             runs.completed(task, result);
         } else {
@@ -101,7 +103,11 @@ final class Leases {
 
     private void lose(TaskRow task) {
         String remedy = "Check the workers' logs and memory, and run the job again.";
-        if (task.state() == TaskRow.State.HELD) {
+        if (task.table().isLog()) {
+            runs.failed(
+                    task,
+                    ErrorCode.WORKER_LOST.problem("the extractor that followed the source's log stopped", remedy));
+        } else if (task.state() == TaskRow.State.HELD) {
             runs.failed(
                     task,
                     ErrorCode.SNAPSHOT_LOST.problem("the extractor that held the table's snapshot stopped", remedy));

@@ -1,5 +1,6 @@
 package io.lakeferry.job;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.lakeferry.core.error.LakeferryException;
@@ -8,6 +9,7 @@ import io.lakeferry.core.event.Status;
 import io.lakeferry.core.job.Job;
 import io.lakeferry.core.job.TableList;
 import io.lakeferry.core.plan.TableCopy;
+import io.lakeferry.job.state.LogRun;
 import io.lakeferry.job.state.Run;
 import io.lakeferry.job.state.Runs;
 import io.lakeferry.job.state.State;
@@ -16,6 +18,7 @@ import io.lakeferry.job.state.TableRun;
 import io.lakeferry.job.state.TaskRow;
 import io.lakeferry.messaging.Secrets;
 import io.lakeferry.messaging.protocol.Result;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -27,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 /** Takes a run from its command to its end: lists its tables, and keeps a number of them in progress. */
 final class RunFlow {
     private static final Logger LOG = Logger.getLogger(RunFlow.class);
+
+    private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(30);
 
     private final State state;
     private final int parallelTables;
@@ -48,6 +53,7 @@ final class RunFlow {
                         new Run.Side(job.destination().place(), secrets.seal(job.destination())));
                 run.setRepair(request.repair());
                 run.setParallelTables(job.parallelTables());
+                run.setLog(new LogRun(job.log(), job.continuous() && request.repair() == null));
                 state.runs().add(run, new Runs.Selection(job.tables(), job.tablesFrom(), request.tables()));
                 startNext(job.name());
             }
@@ -61,13 +67,19 @@ final class RunFlow {
                 run.start(Instant.now());
                 state.runs().save(run);
                 new ListingFlow(state, run).start();
+                if (run.pausesFirst()) {
+                    state.tasks().postpone(TableKey.ofRun(run.id()), state.clock() + PAUSE_AFTER_FAILURE.toMillis());
+                }
             });
         }
     }
 
     void completed(TaskRow task, Result result) {
         Run run = state.runs().get(task.table().runId());
-        if (result instanceof Result.GroupCommitted committed) {
+        if (task.table().isLog()) {
+            new LogFlow(state, run).completed(task, result);
+            advance(run);
+        } else if (result instanceof Result.GroupCommitted committed) {
             new GroupFlow(state, run, run.groupOf(task.table().index()).orElseThrow()).committed(committed.outcomes());
             advance(run);
         } else if (!task.table().isRun()) {
@@ -98,6 +110,9 @@ final class RunFlow {
     private void addTables(Run run, List<TableCopy> copies) {
         for (int index = 0; index < copies.size(); index++) {
             state.tables().add(run, new TableRun(index, copies.get(index)));
+            if (copies.get(index).settings().followsLog()) {
+                requireNonNull(run.log()).add(index);
+            }
         }
         run.setTableCount(copies.size());
         state.runs().save(run);
@@ -113,7 +128,10 @@ final class RunFlow {
 
     void failed(TaskRow task, Problem problem) {
         Run run = state.runs().get(task.table().runId());
-        if (task.table().isRun() && run.tableCount() > 0) {
+        if (task.table().isLog()) {
+            new LogFlow(state, run).failed(problem);
+            advance(run);
+        } else if (task.table().isRun() && run.tableCount() > 0) {
             state.tasks().complete(task, new Result.Done());
             startTablesOnceSurveyed(run);
         } else if (task.table().isRun()) {
@@ -138,7 +156,9 @@ final class RunFlow {
         Optional<List<Integer>> group = run.groupOf(table.index());
         group.ifPresent(members ->
                 new GroupFlow(state, run, members).review(table, task.lease().attempt()));
-        if (table.status() != Status.RUNNING || group.isPresent()) {
+        if (table.status() != Status.RUNNING
+                || group.isPresent()
+                || table.copy().settings().followsLog()) {
             advance(run);
         }
     }
@@ -159,14 +179,15 @@ final class RunFlow {
     }
 
     private void advance(Run run) {
-        int running = state.tables().countRunning(run.id());
+
         List<TableRun> next = state.tables()
                 .withStatus(
                         run.id(),
                         Status.WAITING,
                         Math.max(0, parallelTables(run) - state.tasks().countBusyTables(run.id())));
         next.forEach(table -> new TableFlow(state, run, table).start());
-        if (running == 0 && next.isEmpty()) {
+        boolean logSettled = run.log() == null || new LogFlow(state, run).advance();
+        if (logSettled && next.isEmpty() && state.tables().countRunning(run.id()) == 0) {
             boolean cutShort = run.isCancelled() && (run.tableCount() == 0 || any(run, Status.CANCELLED));
             finish(run, cutShort ? Status.CANCELLED : any(run, Status.FAILED) ? Status.FAILED : Status.SUCCEEDED, null);
         }
@@ -182,7 +203,27 @@ final class RunFlow {
         }
         state.tasks().removeAll(TableKey.ofRun(run.id()));
         run.finish(status, problem, Instant.now());
+        renewIfContinuous(run);
         state.runs().save(run);
         startNext(run.job());
+    }
+
+    /** A first run that achieved nothing is more likely mistyped than unlucky, and is the last. */
+    private void renewIfContinuous(Run run) {
+        LogRun log = run.log();
+        if (log == null
+                || !log.isContinuous()
+                || run.isCancelled()
+                || state.runs().first(run.job(), Status.WAITING).isPresent()) {
+            return;
+        }
+        boolean followed = log.tables(LogRun.Standing.ENDED).size()
+                > log.settlement().failed().size();
+        if (followed || run.isRenewal() || log.cut() != null) {
+            Run next = run.renew(!followed);
+            if (!state.runs().exists(run.job(), requireNonNull(run.successorKey()))) {
+                state.runs().add(next, state.runs().selection(run.id()));
+            }
+        }
     }
 }

@@ -12,21 +12,30 @@ import io.lakeferry.core.error.Problem;
 import io.lakeferry.core.event.Status;
 import io.lakeferry.core.plan.TableCopy;
 import io.lakeferry.core.plan.TablePlanner;
+import io.lakeferry.core.source.ChangeSet;
+import io.lakeferry.core.source.LogCut;
+import io.lakeferry.core.source.LogPlan;
+import io.lakeferry.core.source.LogPosition;
 import io.lakeferry.core.source.ReadPlan;
 import io.lakeferry.core.source.ReadRequest;
+import io.lakeferry.job.state.LogRun;
 import io.lakeferry.job.state.Phase;
 import io.lakeferry.job.state.Run;
 import io.lakeferry.job.state.State;
 import io.lakeferry.job.state.TableKey;
 import io.lakeferry.job.state.TableRun;
+import io.lakeferry.messaging.protocol.InReader;
 import io.lakeferry.messaging.protocol.Result;
 import io.lakeferry.messaging.protocol.SplitTarget;
 import io.lakeferry.messaging.protocol.Task;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Function;
 import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
-/** Takes one table through its phases: inspect the destination, plan, read and stage the splits, commit. */
+/** Takes one table through its phases: inspect the destination, plan, read and stage the splits, commit. A table that follows the log does so in each round. */
 final class TableFlow {
     private static final Logger LOG = Logger.getLogger(TableFlow.class);
     private static final int MAX_RESTARTS = 3;
@@ -36,6 +45,8 @@ final class TableFlow {
     private final TableRun table;
     private final TableCopy copy;
     private final TableKey key;
+    /** Null unless the table follows the log. */
+    private final @Nullable LogRun log;
 
     TableFlow(State state, Run run, TableRun table) {
         this.state = state;
@@ -43,6 +54,7 @@ final class TableFlow {
         this.table = table;
         this.copy = table.copy();
         this.key = new TableKey(run.id(), table.index());
+        this.log = copy.settings().followsLog() ? run.log() : null;
     }
 
     void start() {
@@ -60,7 +72,7 @@ final class TableFlow {
             } else if (phase instanceof Phase.Reading reading) {
                 commitIfStaged(reading.load());
             } else if (result instanceof Result.Committed committed) {
-                committed(committed.outcome());
+                committed(committed.outcome(), ((Phase.Committing) phase).load());
             } else {
                 end(((Phase.Aborting) phase).outcome());
             }
@@ -70,20 +82,42 @@ final class TableFlow {
     }
 
     private TablePlanner planner(TableState found) {
-        return new TablePlanner(run.job(), copy, found, run.repair());
+        return new TablePlanner(run.job(), copy, found, run.repair(), log == null ? null : log.settings());
     }
 
-    private void plan(TableState found) {
-        ReadRequest request = planner(found).request();
+    /** The reader that holds the table's changes, during a round. */
+    private LogRun.@Nullable Reader reader() {
+        return log != null && log.standing(table.index()) == LogRun.Standing.APPLYING ? log.reader() : null;
+    }
+
+    private void addTask(LogRun.@Nullable Reader reader, Function<@Nullable InReader, Task> task) {
         state.tasks()
                 .add(
                         key,
-                        new Task.PlanTable(
-                                run.source().endpoint(),
-                                request.relation(),
-                                request.settings(),
-                                request.start(),
-                                state.workers().readers()));
+                        task.apply(reader == null ? null : new InReader(reader.lease(), table.index())),
+                        reader == null ? null : reader.worker());
+    }
+
+    private void plan(TableState found) {
+        if (log != null) {
+            LogPosition position = found.bookmark() == null || !run.job().equals(found.owner())
+                    ? null
+                    : found.bookmark().log();
+            log.setPosition(table.index(), position);
+            if (position != null && table.position() == null) {
+                table.setPosition(position, Duration.between(position.time(), Instant.now()), null);
+            }
+        }
+        ReadRequest request = planner(found).request();
+        addTask(
+                reader(),
+                from -> new Task.PlanTable(
+                        run.source().endpoint(),
+                        request.relation(),
+                        request.settings(),
+                        request.start(),
+                        state.workers().readers(),
+                        from));
         enter(new Phase.Planning(found));
     }
 
@@ -93,19 +127,19 @@ final class TableFlow {
             return;
         }
         TablePlanner.Planned planned = planner(found).load(run.id(), plan, Instant.now());
+        if (plan.log() instanceof LogPlan.Resuming) {
+            end(Status.RUNNING);
+            return;
+        }
         table.setPlan(plan.estimatedRows(), planned.notes());
         Load load = planned.load();
         for (int split = 0; split < plan.splits().size(); split++) {
             SplitTarget target = new SplitTarget(run.destination().endpoint(), load, split);
-            state.tasks()
-                    .add(
-                            key,
-                            new Task.ReadSplit(
-                                    run.source().endpoint(),
-                                    plan.read(),
-                                    plan.splits().get(split),
-                                    found.batchBytes(),
-                                    target));
+            String part = plan.splits().get(split);
+            addTask(
+                    load.changes() == null ? null : reader(),
+                    from -> new Task.ReadSplit(
+                            run.source().endpoint(), plan.read(), part, found.batchBytes(), target, from));
         }
 
         enter(new Phase.Reading(load, plan.splits().size()));
@@ -146,17 +180,49 @@ final class TableFlow {
         enter(new Phase.Committing(((Phase.Staged) table.phase()).load()));
     }
 
-    private void committed(Outcome outcome) {
+    private void committed(Outcome outcome, Load load) {
         StagedSplit.requireSameRows(table.rowsRead(), outcome.rowsTaken());
         if (copy.settings().watermark() != null) {
             table.setRowsRead(table.rowsRead() - outcome.unchanged());
         }
         table.setWritten(outcome);
+        Status next = log != null && goesOn(log, load) ? Status.RUNNING : Status.SUCCEEDED;
         if (outcome.committed()) {
-            end(Status.SUCCEEDED);
+            end(next);
         } else {
-            stop(Status.SUCCEEDED);
+            stop(next);
         }
+    }
+
+    /** Notes the new position, and tells whether the table has more to take from the log in this run. */
+    private boolean goesOn(LogRun followed, Load load) {
+        LogPosition position = requireNonNull(load.bookmark().log());
+        ChangeSet changes = load.changes();
+        LogCut cut = changes == null ? null : followed.cut();
+        table.endRound(changes == null ? table.rowsRead() : changes.count());
+        table.setPosition(
+                position,
+                Duration.between(cut == null ? position.time() : cut.asOf(), Instant.now()),
+                cut == null ? null : cut.retainedBytes());
+        followed.setPosition(table.index(), position);
+        return changes != null || followed.isContinuous() || position.overlaps();
+    }
+
+    /** The table has all that the log held when the run started. */
+    void caughtUp() {
+        end(Status.SUCCEEDED);
+    }
+
+    /** The log's reader has gone, with the round's changes. */
+    void interrupt() {
+        if (!isBeyondRecall()) {
+            table.setRowsRead(0);
+            stop(Status.RUNNING);
+        }
+    }
+
+    private boolean isBeyondRecall() {
+        return table.phase() instanceof Phase.Committing || table.phase() instanceof Phase.Aborting;
     }
 
     void progress() {
@@ -191,7 +257,7 @@ final class TableFlow {
     }
 
     void cancel() {
-        if (!(table.phase() instanceof Phase.Committing || table.phase() instanceof Phase.Aborting)) {
+        if (!isBeyondRecall()) {
             stop(Status.CANCELLED);
         }
     }
@@ -206,15 +272,23 @@ final class TableFlow {
         }
     }
 
-    /** @param outcome {@code WAITING} to start over */
+    /** @param outcome {@code WAITING} to start over, or {@code RUNNING} to wait for the log */
     private void end(Status outcome) {
         state.tasks().removeAll(key);
-        enter(new Phase.Resting(outcome == Status.WAITING && run.isCancelled() ? Status.CANCELLED : outcome));
+        Status status = !outcome.isFinal() && run.isCancelled() ? Status.CANCELLED : outcome;
+        enter(
+                status == Status.RUNNING
+                        ? new Phase.Following(requireNonNull(table.position()))
+                        : new Phase.Resting(status));
     }
 
     private void enter(Phase phase) {
         Status before = table.status();
         table.enter(phase, Instant.now());
-        state.tables().save(run, table, table.status() != before);
+        state.tables().save(run, table, table.status() != before || phase instanceof Phase.Following);
+        if (log != null) {
+            log.track(table);
+            state.runs().store(run);
+        }
     }
 }

@@ -18,6 +18,7 @@ import io.lakeferry.core.event.StatusEvent;
 import io.lakeferry.core.job.ColumnSettings;
 import io.lakeferry.core.job.Endpoint;
 import io.lakeferry.core.job.Job;
+import io.lakeferry.core.job.LogSettings;
 import io.lakeferry.core.job.NamePattern;
 import io.lakeferry.core.job.ReadMode;
 import io.lakeferry.core.job.StorageSettings;
@@ -69,6 +70,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Plays the workers by hand. Every record goes to a new coordinator, as after a restart or to another replica. */
 class CoordinatorTest {
+    private static final LogSettings LOG = new LogSettings("owner", LogSettings.Method.LOG, "lakeferry", null, 1);
+
     private static final Address EXTRACTOR = new Address(Role.EXTRACTOR, "extractor", 0);
     private static final Address LOADER = new Address(Role.LOADER, "loader", 0);
     private static final TableName TABLE = new TableName("public", "sales");
@@ -112,7 +115,9 @@ class CoordinatorTest {
                 new Endpoint("destination", "lake", null, null, "/"),
                 List.of(entry),
                 null,
-                null));
+                null,
+                LOG,
+                false));
         tick(1);
     }
 
@@ -204,7 +209,7 @@ class CoordinatorTest {
                 null,
                 snapshot,
                 false);
-        return new Result.Planned(new ReadPlan(read, splits, null, RowIdentity.NONE, "", null, null, List.of()));
+        return new Result.Planned(new ReadPlan(read, splits, null, RowIdentity.NONE, "", null, null, null, List.of()));
     }
 
     private <T extends StatusEvent> T last(Class<T> type) {
@@ -393,7 +398,9 @@ class CoordinatorTest {
                                 "job.yaml:9", "select", new TableName(null, "t" + index), incremental))
                         .toList(),
                 null,
-                null));
+                null,
+                LOG,
+                false));
         command("key");
         answer(Task.CheckDestination.class, new Result.Done());
         answer(Task.ListTables.class, LISTED);
@@ -462,7 +469,7 @@ class CoordinatorTest {
                 .<TableEntry>map(name ->
                         new TableEntry.Query("job.yaml:9", "select", new TableName(null, name), TableSettings.DEFAULT))
                 .toList();
-        jobs.put(new Job("shop", shop.source(), shop.destination(), entries, null, 1));
+        jobs.put(new Job("shop", shop.source(), shop.destination(), entries, null, 1, LOG, false));
         command("key");
         answer(Task.CheckDestination.class, new Result.HasLinks());
         answer(Task.ListTables.class, LISTED);
@@ -488,7 +495,7 @@ class CoordinatorTest {
                         .mapToObj(rows -> new Outcome(rows, 0, 0, 0, 1, true))
                         .toList()));
 
-        assertThat(((Task.CommitGroup) commit.task()).loads().unpack())
+        assertThat(((Task.CommitGroup) commit.task()).loads().unpack(StagedLoad[].class))
                 .extracting(StagedLoad::rows)
                 .containsExactly(1L, 2L, 3L);
         assertThat(orders).isEmpty();

@@ -2,6 +2,7 @@ package io.lakeferry.loader;
 
 import io.lakeferry.core.destination.Destination;
 import io.lakeferry.core.destination.DestinationConnector;
+import io.lakeferry.core.destination.StagedLoad;
 import io.lakeferry.core.error.LakeferryException;
 import io.lakeferry.core.plan.TableListReader;
 import io.lakeferry.core.plan.TablePlanner;
@@ -84,7 +85,7 @@ class Loader {
         }
         if (task instanceof Task.CommitGroup commit) {
             return new Result.GroupCommitted(
-                    destination.commitTogether(commit.loads().unpack()));
+                    destination.commitTogether(commit.loads().unpack(StagedLoad[].class)));
         }
         if (task instanceof Task.InspectTable inspect) {
             return new Result.Inspected(destination.inspect(inspect.table(), inspect.settings()));
@@ -109,7 +110,7 @@ class Loader {
         task.tables().forEach((index, copy) -> {
             try {
                 ReadRequest request = new TablePlanner(
-                                task.job(), copy, destination.inspect(copy.to(), copy.settings()), null)
+                                task.job(), copy, destination.inspect(copy.to(), copy.settings()), null, null)
                         .request();
                 if (request.start() instanceof Start.After after
                         && after.position().digest() != null) {

@@ -68,6 +68,7 @@ class ReceiversTest {
             true,
             null,
             Bookmark.of(WriteMode.OVERWRITE),
+            null,
             null);
 
     private void send(Frame.Kind kind, int sequence, byte[] payload) {

@@ -26,7 +26,7 @@ class MonitorTest {
                 "job",
                 index,
                 revision,
-                new TableReport("t" + index, status, rows, rows, 0, 0, null, 0, List.of(), null));
+                new TableReport("t" + index, status, rows, rows, 0, 0, null, 0, List.of(), null, null));
     }
 
     @Test

@@ -11,15 +11,19 @@ import java.util.Objects;
  *
  * @param replaced rows that give way to an added one
  * @param missing rows that the source no longer has
+ * @param closed where a log tells when they ended, copies of the versions that do, with that time
  */
-public record Changes(RowSet added, RowSet replaced, RowSet missing, long unchanged, long superseded) {
-    public static Changes of(Load load, RowSet batch, TableRows table) {
+public record Changes(RowSet added, RowSet replaced, RowSet missing, RowSet closed, long unchanged, long superseded) {
+    public static Changes of(Load load, RowSet batch, TableRows table, Scratch scratch) {
+        if (load.changes() != null) {
+            return new LogChanges(load, batch, table, scratch).find();
+        }
         RowMatcher matcher = new RowMatcher(load);
         if (load.settings().write().isKeyed()) {
             return merged(load, matcher, batch, table);
         }
         if (load.settings().watermark() == null) {
-            return new Changes(batch, RowSet.NONE, RowSet.NONE, 0, 0);
+            return new Changes(batch, RowSet.NONE, RowSet.NONE, RowSet.NONE, 0, 0);
         }
         return appended(load, matcher, batch, table);
     }
@@ -40,7 +44,13 @@ public record Changes(RowSet added, RowSet replaced, RowSet missing, long unchan
                 ? refreshes ? matcher.alike(leftInBatch, leftInTable) : HashJoin.Matched.NONE
                 : matcher.pairs(matcher.version(), leftInBatch, leftInTable);
         RowSet known = refreshes ? same.left() : same.left().plus(edited.left());
-        return new Changes(batch.minus(known), refreshes ? edited.right() : RowSet.NONE, RowSet.NONE, known.size(), 0);
+        return new Changes(
+                batch.minus(known),
+                refreshes ? edited.right() : RowSet.NONE,
+                RowSet.NONE,
+                RowSet.NONE,
+                known.size(),
+                0);
     }
 
     private static Changes merged(Load load, RowMatcher matcher, RowSet batch, TableRows table) {
@@ -61,7 +71,8 @@ public record Changes(RowSet added, RowSet replaced, RowSet missing, long unchan
                 ? matcher.live(table.candidates(List.of()).minus(same.right()).minus(replaced))
                 : RowSet.NONE;
         long knownEarlier = matcher.any(matcher.key(), superseded, known).left().size();
-        return new Changes(added, replaced, missing, known.size() + knownEarlier, superseded.size() - knownEarlier);
+        return new Changes(
+                added, replaced, missing, RowSet.NONE, known.size() + knownEarlier, superseded.size() - knownEarlier);
     }
 
     /**

@@ -27,7 +27,7 @@ public final class Differences {
 
     private Comparison compare(RowSet allSource, RowSet allTable) {
         WriteMode write = load.settings().write();
-        boolean appends = write == WriteMode.APPEND;
+        boolean appends = write == WriteMode.APPEND && !load.settings().listsChanges();
         RowSet source = write.isKeyed() ? allSource.minus(matcher.superseded(allSource)) : allSource;
         RowSet table = matcher.live(allTable);
         HashJoin.Matched same = appends ? matcher.alike(source, table) : matcher.identical(source, table);
@@ -57,7 +57,9 @@ public final class Differences {
         add(
                 Comparison.Kind.EXTRA,
                 surplus.minus(doubled),
-                write == WriteMode.OVERWRITE || load.settings().deleteMissing());
+                write == WriteMode.OVERWRITE
+                        || load.settings().deleteMissing()
+                        || load.settings().listsChanges());
         return new Comparison(source.size(), table.size(), found);
     }
 

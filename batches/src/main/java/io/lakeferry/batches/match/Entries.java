@@ -2,16 +2,11 @@ package io.lakeferry.batches.match;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lakeferry.core.error.ErrorCode;
-import io.lakeferry.core.error.FileErrors;
-import io.lakeferry.core.error.LakeferryException;
-import java.io.EOFException;
+import io.lakeferry.batches.spill.TemporaryFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -82,22 +77,15 @@ final class Entries implements AutoCloseable {
     private long spill(long[] block) {
         try {
             if (file == null) {
-                // Where the system allows, the name goes at once, and so not even a kill leaves the file behind.
-                file = FileChannel.open(
-                        Files.createTempFile("lakeferry-", ".hashes"),
-                        StandardOpenOption.READ,
-                        StandardOpenOption.WRITE,
-                        StandardOpenOption.DELETE_ON_CLOSE);
+                file = TemporaryFiles.open();
             }
-            long start = file.position();
+            long start = file.size();
             ByteBuffer bytes = ByteBuffer.allocate(block.length * Long.BYTES).order(ByteOrder.nativeOrder());
             bytes.asLongBuffer().put(block);
-            while (bytes.hasRemaining()) {
-                file.write(bytes);
-            }
+            TemporaryFiles.writeFully(file, bytes, start);
             return start;
         } catch (IOException e) {
-            throw failure(e);
+            throw TemporaryFiles.failure(e);
         }
     }
 
@@ -109,13 +97,9 @@ final class Entries implements AutoCloseable {
         ByteBuffer bytes = ByteBuffer.allocate(block.length * Long.BYTES).order(ByteOrder.nativeOrder());
         for (long start : part.spilled) {
             try {
-                for (bytes.clear(); bytes.hasRemaining(); ) {
-                    if (requireNonNull(file).read(bytes, start + bytes.position()) < 0) {
-                        throw new EOFException("the file is cut short");
-                    }
-                }
+                TemporaryFiles.readFully(requireNonNull(file), bytes.clear(), start);
             } catch (IOException e) {
-                throw failure(e);
+                throw TemporaryFiles.failure(e);
             }
             bytes.flip().asLongBuffer().get(block);
             visit(block, block.length, visitor);
@@ -129,21 +113,8 @@ final class Entries implements AutoCloseable {
         }
     }
 
-    private static LakeferryException failure(IOException cause) {
-        return ErrorCode.DESTINATION_FAILED.exception(
-                "cannot use the temporary folder " + System.getProperty("java.io.tmpdir") + ": "
-                        + FileErrors.reason(cause),
-                "Free 50 bytes there for each row of the batch, or name another with -Djava.io.tmpdir in JAVA_OPTS.");
-    }
-
     @Override
     public void close() {
-        try {
-            if (file != null) {
-                file.close();
-            }
-        } catch (IOException e) {
-            throw failure(e);
-        }
+        TemporaryFiles.close(file);
     }
 }

@@ -6,6 +6,7 @@ import io.lakeferry.batches.read.RowSet;
 import io.lakeferry.batches.read.View;
 import io.lakeferry.core.destination.Load;
 import io.lakeferry.core.job.WriteMode;
+import io.lakeferry.core.source.Change;
 import io.lakeferry.core.type.Column;
 import io.lakeferry.core.value.TextEquality;
 import java.util.HashMap;
@@ -22,7 +23,7 @@ final class RowMatcher {
     }
 
     List<Column> key() {
-        return load.identity().key().stream().map(load::column).toList();
+        return load.key();
     }
 
     /** The key and the watermark. */
@@ -83,8 +84,32 @@ final class RowMatcher {
                 : table;
     }
 
+    /** Of all the table's rows with some keys, the last that each key has had. */
+    RowSet latest(RowSet table) {
+        return load.settings().listsChanges()
+                ? table.minus(outranked(table, load.column(Load.CHANGE_POSITION), false))
+                : open(table);
+    }
+
+    /** In a list of changes, the rows that the source has: nothing has deleted or followed them. */
+    private RowSet current(RowSet changes) {
+        String since = requireNonNull(load.bookmark().log()).since();
+        RowSet valid = changes.where(
+                load.column(Load.CHANGE_POSITION),
+                position -> position != null && since.compareTo((String) position) <= 0);
+        Column operation = load.column(Load.CHANGE_OPERATION);
+        RowSet deletes = valid.where(operation, Change.Kind.DELETE.toString()::equals);
+        RowSet rows = (key().isEmpty() ? valid : latest(valid))
+                .minus(deletes)
+                .minus(valid.where(operation, Change.Kind.TRUNCATE.toString()::equals));
+        return key().isEmpty() ? rows.minus(identical(deletes, rows).right()) : rows;
+    }
+
     /** Leaves out closed versions, and rows that are flagged as deleted. */
     RowSet live(RowSet table) {
+        if (load.settings().listsChanges()) {
+            return current(table);
+        }
         return load.deleteFlag()
                 .map(flag -> table.where(flag, value -> !Boolean.TRUE.equals(value)))
                 .orElseGet(() -> open(table));
@@ -93,20 +118,31 @@ final class RowMatcher {
     /** The rows of a batch that have a later version in it. Two latest versions of one key are refused. */
     RowSet superseded(RowSet batch) {
         String watermark = load.identity().watermark();
-        boolean numeric = TextEquality.NUMERIC.equals(
-                watermark == null ? null : load.identity().equalities().get(watermark));
-        RowSet superseded = RowSet.NONE;
         RowSet rivals = HashJoin.repeated(by(key(), batch));
-        boolean ordered = watermark != null;
-        for (int piece = 0; ordered && !rivals.isEmpty(); piece++) {
-            WatermarkRanking ranking = new WatermarkRanking(load.column(requireNonNull(watermark)), numeric, piece);
-            superseded = superseded.plus(HashJoin.outranked(by(key(), rivals), ranking));
-            rivals = HashJoin.repeated(by(key(), rivals.minus(superseded)));
-            ordered = ranking.goesOn();
-        }
+        RowSet superseded = watermark == null
+                ? RowSet.NONE
+                : outranked(
+                        rivals,
+                        load.column(watermark),
+                        TextEquality.NUMERIC.equals(load.identity().equalities().get(watermark)));
+        rivals = HashJoin.repeated(by(key(), rivals.minus(superseded)));
         if (!rivals.isEmpty()) {
             throw load.identity().repeatedKey(rivals.describe(key(), 1).get(0));
         }
         return superseded;
+    }
+
+    /** The rows whose key has another with a higher value in a column. */
+    private RowSet outranked(RowSet rows, Column order, boolean numeric) {
+        RowSet outranked = RowSet.NONE;
+        RowSet rivals = rows;
+        boolean ordered = true;
+        for (int piece = 0; ordered && !rivals.isEmpty(); piece++) {
+            WatermarkRanking ranking = new WatermarkRanking(order, numeric, piece);
+            outranked = outranked.plus(HashJoin.outranked(by(key(), rivals), ranking));
+            ordered = ranking.goesOn();
+            rivals = ordered ? HashJoin.repeated(by(key(), rivals.minus(outranked))) : RowSet.NONE;
+        }
+        return outranked;
     }
 }

@@ -13,6 +13,7 @@ import io.lakeferry.core.value.ValueSink;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -57,11 +58,7 @@ record Side(RowSet rows, View view, Map<String, TextEquality> equalities) {
                     .toList();
             long[] passed = new long[RowReader.MAX_STEP_ROWS * entries.width()];
             RowReader.read(files.get(file), rows.in(files.get(file)), read, step -> {
-                hashes.startStep(step.count());
-                for (int column = 0; column < sinks.size(); column++) {
-                    hashes.startColumn();
-                    step.copy(column, sinks.get(column));
-                }
+                hash(step, 0, sinks, hashes);
                 List<@Nullable Object> ranked = ranking == null ? List.of() : step.values(sinks.size());
                 int length = 0;
                 for (int row = 0; row < step.count(); row++) {
@@ -78,6 +75,28 @@ record Side(RowSet rows, View view, Map<String, TextEquality> equalities) {
                 entries.addAll(passed, length);
             });
         });
+    }
+
+    /** Reads one file after another. The wanted columns come first in each step. */
+    void read(List<Column> wanted, int stepRows, BiConsumer<RowReader, HashSink> visitor) {
+        HashSink hashes = new HashSink();
+        List<ColumnSink> sinks =
+                view.columns().stream().map(column -> folding(column, hashes)).toList();
+        View all =
+                new View(Stream.concat(wanted.stream(), view.columns().stream()).toList(), view.fixed());
+        rows.files()
+                .forEach((file, positions) -> RowReader.read(file, positions, all, stepRows, step -> {
+                    hash(step, wanted.size(), sinks, hashes);
+                    visitor.accept(step, hashes);
+                }));
+    }
+
+    private static void hash(RowReader step, int firstColumn, List<ColumnSink> sinks, HashSink hashes) {
+        hashes.startStep(step.count());
+        for (int column = 0; column < sinks.size(); column++) {
+            hashes.startColumn();
+            step.copy(firstColumn + column, sinks.get(column));
+        }
     }
 
     private ColumnSink folding(Column column, ColumnSink hashes) {

@@ -19,7 +19,7 @@ public final class Sought {
 
     private record Interval(Object low, Object high) {}
 
-    private final Column column;
+    private Column column;
     private final long valuesPerInterval;
     private final List<Interval> intervals = new ArrayList<>();
     private boolean hasNull;
@@ -94,6 +94,12 @@ public final class Sought {
         values = 0;
         lowNumber = Long.MAX_VALUE;
         highNumber = Long.MIN_VALUE;
+    }
+
+    /** The same values, to be sought in another column. */
+    Sought in(Column other) {
+        column = other;
+        return this;
     }
 
     public Column column() {

@@ -66,8 +66,12 @@ public final class RowReader implements AutoCloseable {
 
     /** Calls {@code step} until all the rows have been offered, in the order of the file. */
     public static void read(DataFile file, RoaringBitmap rows, View view, Consumer<RowReader> step) {
+        read(file, rows, view, MAX_STEP_ROWS, step);
+    }
+
+    public static void read(DataFile file, RoaringBitmap rows, View view, int stepRows, Consumer<RowReader> step) {
         try (RowReader reader = new RowReader(file, rows, view)) {
-            while (reader.next()) {
+            while (reader.next(Math.min(stepRows, MAX_STEP_ROWS))) {
                 step.accept(reader);
             }
         } catch (IOException e) {
@@ -77,6 +81,10 @@ public final class RowReader implements AutoCloseable {
 
     /** Moves on to the next step, if there is one. */
     public boolean next() throws IOException {
+        return next(MAX_STEP_ROWS);
+    }
+
+    private boolean next(int stepRows) throws IOException {
         if (!wanted.hasNext()) {
             return false;
         }
@@ -91,7 +99,7 @@ public final class RowReader implements AutoCloseable {
                             : "is damaged");
         }
         count = 0;
-        while (count < MAX_STEP_ROWS && wanted.hasNext() && wanted.peekNext() < end) {
+        while (count < stepRows && wanted.hasNext() && wanted.peekNext() < end) {
             positions[count++] = wanted.next();
         }
         return true;

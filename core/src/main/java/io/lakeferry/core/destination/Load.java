@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.lakeferry.core.job.TableSettings;
 import io.lakeferry.core.job.WriteMode;
+import io.lakeferry.core.source.ChangeSet;
 import io.lakeferry.core.source.RowIdentity;
 import io.lakeferry.core.type.Column;
 import io.lakeferry.core.type.TableName;
@@ -11,6 +12,7 @@ import io.lakeferry.core.value.ValueText;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param reset the one that this load carries out
  * @param bookmark what the commit leaves for the next run
  * @param sql null unless the table is in a database
+ * @param changes in the destination's names; null unless the rows come from a log
  */
 public record Load(
         String job,
@@ -41,10 +44,15 @@ public record Load(
         boolean readsAll,
         @Nullable Reset reset,
         Bookmark bookmark,
-        @Nullable SqlLoad sql) {
+        @Nullable SqlLoad sql,
+        @Nullable ChangeSet changes) {
     public static final String VALID_FROM = "valid_from";
     public static final String VALID_TO = "valid_to";
     public static final String IS_CURRENT = "is_current";
+
+    public static final String CHANGE_OPERATION = "change_operation";
+    public static final String CHANGE_POSITION = "change_position";
+    public static final String CHANGE_TIME = "change_time";
 
     /** Rivals pick the same step once in 17 billion races, and a table can take a billion commits. */
     private static final long MAX_TOKEN_STEP = 1L << 34;
@@ -74,6 +82,18 @@ public record Load(
     /** The columns whose values come from the source. */
     public List<Column> copiedColumns() {
         return columns.subList(0, columns.size() - constants.size());
+    }
+
+    /** A row that stands for a delete has no values, so a batch of changes allows NULL throughout. */
+    public List<Column> batchColumns() {
+        return changes == null
+                ? columns
+                : Stream.concat(columns.stream().map(Column::allowingNull), new ChangeColumns(this).all().stream())
+                        .toList();
+    }
+
+    public List<Column> key() {
+        return identity.key().stream().map(this::column).toList();
     }
 
     public Column column(String name) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.job.ColumnSettings;
+import io.lakeferry.core.job.ReadMode;
 import io.lakeferry.core.job.TableSettings;
 import io.lakeferry.core.job.WatermarkSettings;
 import io.lakeferry.core.job.WriteMode;
@@ -135,7 +136,7 @@ public record TableState(
         if (settings.write() == WriteMode.OVERWRITE && !settings.writeSpelledOut()) {
             boolean builtUp = bookmark != null
                     && reset() != Reset.REPLACE
-                    && (bookmark.watermark() != null || bookmark.write().isKeyed());
+                    && (bookmark.hasPosition() || bookmark.write().isKeyed());
             if (holdsForeignRows || builtUp) {
                 throw ErrorCode.TABLE_PROTECTED.exception(
                         "the destination table "
@@ -150,9 +151,9 @@ public record TableState(
                     "another writer added rows after the table was reset",
                     "Run 'lakeferry reset' again to decide about them.");
         }
-        boolean goesOn = settings.watermark() != null
+        boolean goesOn = settings.read() != ReadMode.FULL
                 && bookmark != null
-                && bookmark.watermark() != null
+                && bookmark.hasPosition()
                 && (reset() == null || reset() == Reset.KEEP_POSITION);
         if (goesOn && outsiders == Outsiders.CHANGED_ROWS) {
             throw ErrorCode.POSITION_INVALID.exception(

@@ -8,6 +8,7 @@ public enum ErrorCode {
     LOGIN_FAILED(Recovery.NONE),
     TABLE_NOT_FOUND(Recovery.NONE),
     SOURCE_REFUSED(Recovery.NONE),
+    SOURCE_NOT_PREPARED(Recovery.NONE),
     SOURCE_UNREACHABLE(Recovery.RETRY_TASK),
     SNAPSHOT_LOST(Recovery.RESTART_TABLE),
     VALUE_NOT_COPYABLE(Recovery.NONE),

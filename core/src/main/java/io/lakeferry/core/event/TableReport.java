@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param rowsRead once the table has ended, without the rows that a watermark read took again only as a safeguard
  * @param rowsWritten zero until the table is committed
  * @param estimatedRows the source's guess, for progress bars
+ * @param log null unless the table follows one
  */
 public record TableReport(
         String name,
@@ -20,6 +21,7 @@ public record TableReport(
         @Nullable Long estimatedRows,
         long durationMs,
         List<String> notes,
+        @Nullable LogReport log,
         @Nullable Problem error) {
     public TableReport withError(@Nullable Problem problem) {
         return new TableReport(
@@ -32,6 +34,7 @@ public record TableReport(
                 estimatedRows,
                 durationMs,
                 notes,
+                log,
                 problem);
     }
 }

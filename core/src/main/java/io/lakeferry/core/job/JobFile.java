@@ -39,21 +39,52 @@ public final class JobFile {
                 .orElseThrow(() ->
                         unreadable(file, "the file is empty", "A job needs name, source, destination and tables."));
         YamlValue.Fields job = new YamlValue(file, "the job", root, root)
-                .fields(List.of("name", "source", "destination", "defaults", "tables", "tablesFrom", "parallelTables"));
+                .fields(List.of(
+                        "name",
+                        "source",
+                        "destination",
+                        "defaults",
+                        "tables",
+                        "tablesFrom",
+                        "parallelTables",
+                        "cdc",
+                        "schedule"));
         String directory =
                 requireNonNull(path.toAbsolutePath().getParent()).normalize().toString();
         Map<String, YamlValue> defaults = job.optional("defaults")
                 .map(value -> value.fields(SettingsReader.KEYS).values())
                 .orElse(Map.of());
+        String name = name(job.required("name"));
+        Endpoint source = endpoint(job.required("source"), "source", directory);
+        Endpoint destination = endpoint(job.required("destination"), "destination", directory);
+        List<TableEntry> tables =
+                job.optional("tablesFrom").isPresent() ? List.of() : tables(job.required("tables"), defaults);
         return new Job(
-                name(job.required("name")),
-                endpoint(job.required("source"), "source", directory),
-                endpoint(job.required("destination"), "destination", directory),
-                job.optional("tablesFrom").isPresent() ? List.of() : tables(job.required("tables"), defaults),
+                name,
+                source,
+                destination,
+                tables,
                 job.optional("tablesFrom").map(value -> tableList(value, job)).orElse(null),
                 job.optional("parallelTables")
                         .map(value -> value.number(MAX_PARALLEL_TABLES))
-                        .orElse(null));
+                        .orElse(null),
+                LogSettingsReader.read(job.optional("cdc"), name, destination),
+                job.optional("schedule")
+                        .map(value -> isContinuous(value, tables))
+                        .orElse(false));
+    }
+
+    private static boolean isContinuous(YamlValue schedule, List<TableEntry> tables) {
+        boolean continuous =
+                schedule.fields(List.of("continuous")).required("continuous").flag();
+        if (continuous
+                && !tables.isEmpty()
+                && tables.stream().noneMatch(table -> table.settings().followsLog())) {
+            throw schedule.invalid(
+                    "a continuous job follows the log, and no table has 'read: cdc'",
+                    "Give a table 'read: cdc', or remove the schedule.");
+        }
+        return continuous;
     }
 
     private static TableList tableList(YamlValue value, YamlValue.Fields job) {
@@ -185,6 +216,11 @@ public final class JobFile {
         if (from.isPresent()) {
             return new TableEntry.Named(
                     entry.place(), from.get(), to.map(JobFile::target).orElse(null), settings);
+        }
+        if (settings.followsLog()) {
+            throw entry.invalid(
+                    "'read: cdc' follows a table, and cannot follow a query",
+                    "Use 'from' and 'columns', or 'read: watermark'.");
         }
         return new TableEntry.Query(entry.place(), query.orElseThrow().sql(), target(fields.required("to")), settings);
     }

@@ -4,7 +4,8 @@ import java.util.Locale;
 
 public enum ReadMode {
     FULL,
-    WATERMARK;
+    WATERMARK,
+    CDC;
 
     @Override
     public String toString() {

@@ -49,19 +49,25 @@ final class SettingsReader {
 
     private TableSettings read() {
         ReadMode read = find("read").map(value -> value.choice(ReadMode.class)).orElse(ReadMode.FULL);
-        boolean incremental = read == ReadMode.WATERMARK;
-        WatermarkSettings watermark = watermark(incremental);
-        WriteMode write = write(incremental);
+        WatermarkSettings watermark = watermark(read == ReadMode.WATERMARK);
+        WriteMode write = write(read);
         boolean deleteMissing = findIf(
-                        !incremental && write.isKeyed(), "deleteMissing", "'read: full' and " + KEYED_WRITES)
+                        read == ReadMode.FULL && write.isKeyed(), "deleteMissing", "'read: full' and " + KEYED_WRITES)
                 .map(YamlValue::flag)
-                .orElse(!incremental && write == WriteMode.HISTORY);
+                .orElse(read == ReadMode.CDC ? write.isKeyed() : read == ReadMode.FULL && write == WriteMode.HISTORY);
+        if (read == ReadMode.CDC && find("where").isPresent()) {
+            throw own.optional("where")
+                    .orElse(own.owner())
+                    .invalid(
+                            "'read: cdc' cannot apply 'where' to the rows of a log",
+                            "Remove it, or use 'read: watermark'.");
+        }
         return new TableSettings(
                 read,
                 write,
                 find("write").isPresent(),
                 watermark,
-                findIf(incremental || write.isKeyed(), "key", WATERMARK_READS + ", " + KEYED_WRITES)
+                findIf(read != ReadMode.FULL || write.isKeyed(), "key", WATERMARK_READS + ", " + KEYED_WRITES)
                         .map(YamlValue::names)
                         .orElse(List.of()),
                 find("where").map(YamlValue::sql).orElse(null),
@@ -69,7 +75,7 @@ final class SettingsReader {
                 findIf(
                                 deleteMissing && write == WriteMode.MERGE,
                                 "deleteFlag",
-                                "'write: merge' and 'deleteMissing: true'")
+                                "'write: merge' and 'deleteMissing: true' or 'read: cdc'")
                         .map(SettingsReader::flagColumn)
                         .orElse(null),
                 ColumnsReader.read(find("columns"), find("audit"), isOn(find("freezeSchema")), isOn(find("cutTimes"))),
@@ -100,22 +106,28 @@ final class SettingsReader {
                 .orElse(null);
     }
 
-    private WriteMode write(boolean incremental) {
+    private WriteMode write(ReadMode read) {
         Optional<WriteMode> write = find("write").map(value -> value.choice(WriteMode.class));
-        if (incremental && write.isEmpty() && find("key").isPresent()) {
+        if (read == ReadMode.WATERMARK && write.isEmpty() && find("key").isPresent()) {
             throw own.owner()
                     .invalid(
                             "watermark and key are given, but no write mode",
                             "Add 'write: merge' to update rows by their key, or 'write: append' to add each new version.");
         }
-        if (incremental && write.orElse(null) == WriteMode.OVERWRITE) {
+        if (read != ReadMode.FULL && write.orElse(null) == WriteMode.OVERWRITE) {
             throw own.optional("write")
                     .orElse(own.owner())
                     .invalid(
-                            "'read: watermark' brings only new rows, so 'write: overwrite' would drop all the unchanged ones",
+                            "'read: " + read
+                                    + "' brings only new rows, so 'write: overwrite' would drop all the unchanged ones",
                             "Use 'write: append' or 'write: merge', or 'read: full'.");
         }
-        return write.orElse(incremental ? WriteMode.APPEND : WriteMode.OVERWRITE);
+        return write.orElse(
+                switch (read) {
+                    case FULL -> WriteMode.OVERWRITE;
+                    case WATERMARK -> WriteMode.APPEND;
+                    case CDC -> WriteMode.MERGE;
+                });
     }
 
     private Optional<YamlValue> find(String key) {

@@ -11,6 +11,8 @@ public sealed interface TableEntry {
     /** File and line, for messages. */
     String place();
 
+    TableSettings settings();
+
     record Named(String place, NamePattern from, @Nullable TableName to, TableSettings settings)
             implements TableEntry {}
 

@@ -48,7 +48,16 @@ public record TableSettings(
 
     /** Whether rows that arrive are compared with those that the table has. */
     public boolean matchesRows() {
-        return watermark != null || write.isKeyed();
+        return read != ReadMode.FULL || write.isKeyed();
+    }
+
+    public boolean followsLog() {
+        return read == ReadMode.CDC;
+    }
+
+    /** Whether the table has a row for each change. */
+    public boolean listsChanges() {
+        return followsLog() && write == WriteMode.APPEND;
     }
 
     /** Whether the table is meant to keep rows that the source no longer has. */

@@ -64,7 +64,12 @@ final class ColumnMapping {
         String name = requireNonNullElse(rule.as(), from.name());
         Column present = unmatched.get(Column.fold(state.allowedName(name)));
         ColumnType uncast = sql == null ? storedType(from.type(), present) : from.type();
-        return add(name, requireNonNullElse(cast, uncast), SqlColumnMapping.origin(from, cast));
+        return add(
+                name,
+                requireNonNullElse(cast, uncast),
+                settings.listsChanges()
+                        ? SqlColumnMapping.origin(from, cast).withNotNull(false)
+                        : SqlColumnMapping.origin(from, cast));
     }
 
     /** A time without a zone is stored as a plain timestamp unless the job or the table says otherwise. */

@@ -12,6 +12,9 @@ import io.lakeferry.core.job.AuditColumn;
 import io.lakeferry.core.job.ColumnSettings;
 import io.lakeferry.core.job.TableSettings;
 import io.lakeferry.core.job.WriteMode;
+import io.lakeferry.core.source.ChangeSet;
+import io.lakeferry.core.source.LogPlan;
+import io.lakeferry.core.source.LogPosition;
 import io.lakeferry.core.source.ReadPlan;
 import io.lakeferry.core.source.RowIdentity;
 import io.lakeferry.core.source.SourceColumn;
@@ -21,7 +24,6 @@ import io.lakeferry.core.type.Column;
 import io.lakeferry.core.type.ColumnType;
 import io.lakeferry.core.type.ColumnType.Scalar;
 import io.lakeferry.core.type.SqlColumn;
-import io.lakeferry.core.type.SqlType;
 import io.lakeferry.core.value.TextEquality;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -66,6 +68,12 @@ final class LoadBuilder {
         addConstants(now.truncatedTo(ChronoUnit.MICROS).toString());
         List<Column> columns = mapping.finish();
         Window window = plan.window();
+        ChangeSet changes = plan.log() instanceof LogPlan.Changing log
+                ? log.changes()
+                        .withPartial(log.changes().partial().stream()
+                                .map(name -> target(name).name())
+                                .toList())
+                : null;
         Load load = new Load(
                 job,
                 runId,
@@ -78,10 +86,11 @@ final class LoadBuilder {
                 constants,
                 identity(),
                 partitionBy(columns),
-                window == null || (window.from() == null && window.next() != null),
+                changes == null && (window == null || (window.from() == null && window.next() != null)),
                 state.reset(),
                 bookmark(),
-                mapping.toSqlLoad());
+                mapping.toSqlLoad(),
+                changes);
         return new TablePlanner.Planned(
                 load,
                 Stream.of(mapping.notes(), plan.notes(), window == null ? List.<String>of() : window.notes())
@@ -100,8 +109,18 @@ final class LoadBuilder {
     }
 
     private void addConstants(String now) {
+        // A table that follows a log keeps to the source's clock.
+        LogPosition position = plan.log() == null ? null : plan.log().next();
+        String since = position == null ? now : position.time().toString();
+        if (settings.listsChanges()) {
+            requireInTable(addConstant(Load.CHANGE_OPERATION, Scalar.STRING, "load"), "change");
+            requireInTable(
+                    addConstant(Load.CHANGE_POSITION, Scalar.STRING, position == null ? null : position.since()),
+                    "change");
+            requireInTable(addConstant(Load.CHANGE_TIME, Scalar.TIMESTAMP, since), "change");
+        }
         if (settings.write() == WriteMode.HISTORY) {
-            requireInTable(addConstant(Load.VALID_FROM, Scalar.TIMESTAMP, now), "history");
+            requireInTable(addConstant(Load.VALID_FROM, Scalar.TIMESTAMP, since), "history");
             requireInTable(addConstant(Load.VALID_TO, Scalar.TIMESTAMP, null), "history");
             requireInTable(addConstant(Load.IS_CURRENT, Scalar.BOOLEAN, "true"), "history");
         }
@@ -128,13 +147,9 @@ final class LoadBuilder {
 
     private Column addConstant(String name, ColumnType type, @Nullable String text) {
         Column column = mapping.addConstant(name, type);
-        boolean coarse = text != null
-                && column.sql() != null
-                && column.valueMeaning().isTimestamp()
-                && type.isTimestamp()
-                && column.sqlType().scale() < SqlType.MICROSECOND_DIGITS;
+        boolean isTime = column.valueMeaning().isTimestamp() && type.isTimestamp();
         constants.add(new Load.Constant(
-                coarse ? Instant.parse(text).truncatedTo(ChronoUnit.SECONDS).toString() : text));
+                text != null && isTime ? column.fitted(Instant.parse(text)).toString() : text));
         return column;
     }
 
@@ -249,6 +264,9 @@ final class LoadBuilder {
         before.forEach(group -> groups.add(group.stream().filter(unseen::remove).toList()));
         groups.add(List.copyOf(unseen));
         groups.removeIf(List::isEmpty);
-        return new Bookmark(settings.write(), plan.fingerprint(), watermark, groups, null);
+        // Verification has no place in the log, and needs the table's.
+        LogPosition log =
+                plan.log() != null ? plan.log().next() : last != null && settings.followsLog() ? last.log() : null;
+        return new Bookmark(settings.write(), plan.fingerprint(), watermark, log, groups, null);
     }
 }

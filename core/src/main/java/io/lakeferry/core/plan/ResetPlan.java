@@ -29,9 +29,7 @@ public record ResetPlan(@Nullable Bookmark bookmark, String effect, boolean need
                     ? new ResetPlan(null, "left as it is; every run reads all of it anyway", false)
                     : new ResetPlan(
                             last.withReset(choice),
-                            choice == Reset.KEEP_ROWS
-                                    ? "the next run reloads it by key, and keeps the rows that the source no longer has"
-                                    : "the next run goes on from where it is",
+                            choice == Reset.KEEP_ROWS ? reload(settings) : "the next run goes on from where it is",
                             false);
         }
         boolean keptOldRows =
@@ -43,5 +41,14 @@ public record ResetPlan(@Nullable Bookmark bookmark, String effect, boolean need
                 last.withReset(Reset.REPLACE),
                 "the next run replaces its rows" + loss,
                 choice == null && !loss.isEmpty() && !state.empty());
+    }
+
+    private static String reload(TableSettings settings) {
+        if (settings.listsChanges()) {
+            return "the next run adds all its present rows, after the changes that it has";
+        }
+        return "the next run reloads it by key, and "
+                + (settings.deleteMissing() && !settings.keepsOldRows() ? "deletes" : "keeps")
+                + " the rows that the source no longer has";
     }
 }

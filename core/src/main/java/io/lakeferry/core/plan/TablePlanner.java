@@ -7,6 +7,7 @@ import io.lakeferry.core.destination.Load;
 import io.lakeferry.core.destination.Reset;
 import io.lakeferry.core.destination.TableState;
 import io.lakeferry.core.error.ErrorCode;
+import io.lakeferry.core.job.LogSettings;
 import io.lakeferry.core.job.TableSettings;
 import io.lakeferry.core.job.WatermarkSettings;
 import io.lakeferry.core.job.WriteMode;
@@ -23,8 +24,14 @@ import org.jspecify.annotations.Nullable;
  * Decides, from the state of a destination table, what to ask of the source and what to do with the answer.
  *
  * @param repair the window that the user asked for, in place of the table's position
+ * @param log the job's; not needed unless the table follows one
  */
-public record TablePlanner(String job, TableCopy copy, TableState state, Start.@Nullable Between repair) {
+public record TablePlanner(
+        String job,
+        TableCopy copy,
+        TableState state,
+        Start.@Nullable Between repair,
+        @Nullable LogSettings log) {
     /** @param notes what the user should know; never row values */
     public record Planned(Load load, List<String> notes) {}
 
@@ -45,6 +52,33 @@ public record TablePlanner(String job, TableCopy copy, TableState state, Start.@
         return new ReadRequest(copy.from(), copy.settings(), start());
     }
 
+    /** As {@link #request}, for a plan that is only looked at. */
+    public ReadRequest trial() {
+        ReadRequest request = request();
+        return request.start() instanceof Start.InLog start
+                ? request.startingAt(new Start.InLog(start.settings(), start.position(), start.fingerprint(), true))
+                : request;
+    }
+
+    private Start inLog(LogSettings settings) {
+        Bookmark last = state.bookmark();
+        WriteMode write = copy.settings().write();
+        boolean reloads = state.reset() == Reset.REPLACE || state.reset() == Reset.KEEP_ROWS;
+        if (!reloads && last != null && last.log() != null && last.write() == write) {
+            return new Start.InLog(settings, last.log(), last.reset() == null ? last.fingerprint() : null, false);
+        }
+        boolean mixes = write == WriteMode.APPEND
+                || state.holdsForeignRows()
+                || (last != null && last.write() == WriteMode.APPEND);
+        if (!reloads && !state.empty() && mixes) {
+            throw ErrorCode.TABLE_PROTECTED.exception(
+                    "the destination table has rows that a first load would "
+                            + (write == WriteMode.APPEND ? "double" : "delete or close, if the source lacks them"),
+                    "Run 'lakeferry reset' with --discard-rows to replace them or with --keep-rows to load all the same, or choose another 'to'.");
+        }
+        return new Start.InLog(settings, null, null, false);
+    }
+
     private Start start() {
         WatermarkSettings settings = copy.settings().watermark();
         Bookmark last = state.bookmark();
@@ -59,6 +93,9 @@ public record TablePlanner(String job, TableCopy copy, TableState state, Start.@
                         "Run it without --from and --to.");
             }
             return repair;
+        }
+        if (copy.settings().followsLog()) {
+            return inLog(requireNonNull(log));
         }
         if (settings == null || state.reset() == Reset.REPLACE || state.reset() == Reset.KEEP_ROWS) {
             return new Start.Everything();
@@ -100,7 +137,7 @@ public record TablePlanner(String job, TableCopy copy, TableState state, Start.@
         TableSettings settings = copy.settings();
         boolean otherSource = last != null
                 && last.reset() == null
-                && (last.watermark() != null || last.write().isKeyed())
+                && (last.hasPosition() || last.write().isKeyed())
                 && !plan.fingerprint().equals(last.fingerprint());
         if (otherSource && settings.matchesRows() && (settings.write() != WriteMode.MERGE || repair != null)) {
             throw ErrorCode.POSITION_INVALID.exception(

@@ -3,6 +3,7 @@ package io.lakeferry.core.source;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,7 @@ public record ReadPlan(
         String fingerprint,
         @Nullable Window window,
         @Nullable String location,
+        @Nullable LogPlan log,
         List<String> notes) {
     public static final int MAX_SPLITS = 1000;
 
@@ -28,7 +30,15 @@ public record ReadPlan(
     }
 
     public ReadPlan withNotes(List<String> newNotes) {
-        return new ReadPlan(read, splits, estimatedRows, identity, fingerprint, window, location, newNotes);
+        return new ReadPlan(read, splits, estimatedRows, identity, fingerprint, window, location, log, newNotes);
+    }
+
+    public ReadPlan withNote(String note) {
+        return withNotes(Stream.concat(notes.stream(), Stream.of(note)).toList());
+    }
+
+    public ReadPlan withLog(LogPlan newLog) {
+        return new ReadPlan(read, splits, estimatedRows, identity, fingerprint, window, location, newLog, notes);
     }
 
     public boolean isIdle() {

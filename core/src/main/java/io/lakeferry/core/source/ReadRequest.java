@@ -7,4 +7,8 @@ public record ReadRequest(Relation relation, TableSettings settings, Start start
     public static ReadRequest everything(Relation relation) {
         return new ReadRequest(relation, TableSettings.DEFAULT, new Start.Everything());
     }
+
+    public ReadRequest startingAt(Start newStart) {
+        return new ReadRequest(relation, settings, newStart);
+    }
 }

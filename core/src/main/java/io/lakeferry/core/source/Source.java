@@ -1,7 +1,9 @@
 package io.lakeferry.core.source;
 
 import io.lakeferry.core.Cancellation;
+import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.error.LakeferryException;
+import io.lakeferry.core.job.LogSettings;
 import java.util.Optional;
 
 /** A system that rows are read from. Safe for use by several threads; failures are {@link LakeferryException}s. */
@@ -26,6 +28,17 @@ public interface Source extends AutoCloseable {
      * @return the number of rows, as counted by the source where it can
      */
     long read(TableRead read, String split, RowSink sink, Cancellation cancellation);
+
+    /** For a source whose plans may have a {@link LogPlan}. */
+    default ChangeLog log(LogSettings settings) {
+        throw hasNoLog();
+    }
+
+    static LakeferryException hasNoLog() {
+        return ErrorCode.INVALID_JOB.exception(
+                "'read: cdc' needs PostgreSQL, SQL Server, MySQL or MariaDB as the source",
+                "Use 'read: watermark' or 'read: full'.");
+    }
 
     @Override
     void close();

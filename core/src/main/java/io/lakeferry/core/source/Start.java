@@ -1,9 +1,10 @@
 package io.lakeferry.core.source;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.lakeferry.core.job.LogSettings;
 import org.jspecify.annotations.Nullable;
 
-/** Which rows a watermark read takes. Values other than a {@link Watermark}'s are as the user typed them. */
+/** Which rows an incremental read takes. Values other than a {@link Watermark}'s are as the user typed them. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
 public sealed interface Start {
     record Everything() implements Start {}
@@ -15,4 +16,19 @@ public sealed interface Start {
 
     /** A window, both ends included, that leaves the position alone. */
     record Between(@Nullable String from, @Nullable String to) implements Start {}
+
+    /**
+     * @param position null to load the table
+     * @param fingerprint of the source that the position belongs to; null to accept whatever has changed in it
+     * @param trial whether the source is to be left as it is, and the plan will not be carried out
+     */
+    record InLog(
+            LogSettings settings,
+            @Nullable LogPosition position,
+            @Nullable String fingerprint,
+            boolean trial) implements Start {
+        public InLog afresh() {
+            return new InLog(settings, null, null, trial);
+        }
+    }
 }

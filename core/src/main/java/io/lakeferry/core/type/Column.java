@@ -2,9 +2,12 @@ package io.lakeferry.core.type;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +57,16 @@ public record Column(
 
     public Column withType(ColumnType newType) {
         return new Column(name, newType, nullable, maxLength, stored, sql);
+    }
+
+    public Column allowingNull() {
+        return new Column(name, type, true, maxLength, stored, sql);
+    }
+
+    /** A time of Lakeferry's own, as far as this column can hold it. */
+    public Instant fitted(Instant time) {
+        boolean coarse = sql != null && sql.type().scale() < SqlType.MICROSECOND_DIGITS;
+        return time.truncatedTo(coarse ? ChronoUnit.SECONDS : ChronoUnit.MICROS);
     }
 
     public Column storedAs(@Nullable Stored newStored) {

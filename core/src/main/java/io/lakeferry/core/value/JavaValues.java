@@ -9,6 +9,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,15 @@ public final class JavaValues {
         if (value instanceof String || value instanceof byte[]) {
             byte[] bytes = value instanceof String text ? text.getBytes(UTF_8) : (byte[]) value;
             return sink -> sink.writeBytes(bytes, 0, bytes.length);
+        }
+        if (value instanceof List<?> list) {
+            List<Consumer<ColumnSink>> elements = list.stream()
+                    .map(element -> writer(type.valueType(), element))
+                    .toList();
+            return sink -> {
+                sink.beginArray(elements.size());
+                elements.forEach(element -> element.accept(sink));
+            };
         }
         if (value instanceof BigDecimal number) {
             return sink -> sink.writeDecimal(number, (ColumnType.Decimal) type);

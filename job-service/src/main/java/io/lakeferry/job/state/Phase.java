@@ -5,6 +5,7 @@ import io.lakeferry.core.destination.Load;
 import io.lakeferry.core.destination.StagedSplit;
 import io.lakeferry.core.destination.TableState;
 import io.lakeferry.core.event.Status;
+import io.lakeferry.core.source.LogPosition;
 import java.util.List;
 
 /** Where a table of a run stands. */
@@ -29,6 +30,9 @@ public sealed interface Phase {
 
     record Committing(Load load) implements WithLoad {}
 
-    /** @param outcome the status that follows */
+    /** Waiting for the log's next round. */
+    record Following(LogPosition position) implements Phase {}
+
+    /** @param outcome the status that follows; with {@code RUNNING}, the table goes on following the log */
     record Aborting(Status outcome) implements Phase {}
 }

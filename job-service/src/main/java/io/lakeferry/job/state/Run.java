@@ -1,5 +1,7 @@
 package io.lakeferry.job.state;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -12,6 +14,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A run as it is stored. */
@@ -27,6 +30,12 @@ public final class Run {
     private Start.@Nullable Between repair;
     private @Nullable Integer parallelTables;
     private List<List<Integer>> groups = List.of();
+    private @Nullable LogRun log;
+    /** How many continuous runs have come before this one, under one command. */
+    private int renewals;
+
+    private @Nullable String successorKey;
+    private boolean pauses;
     private Status status = Status.WAITING;
     private Instant startedAt = Instant.now();
     private long durationMs;
@@ -59,6 +68,44 @@ public final class Run {
 
     public void setParallelTables(@Nullable Integer count) {
         parallelTables = count;
+    }
+
+    public void setLog(LogRun fresh) {
+        log = fresh;
+    }
+
+    /** Null in a run that was stored without one. */
+    public @Nullable LogRun log() {
+        return log;
+    }
+
+    /** The run that goes on where this continuous one has ended. After a failure it pauses first. */
+    public Run renew(boolean afterPause) {
+        LogRun followed = requireNonNull(log);
+        successorKey = (renewals == 0 ? idempotencyKey : idempotencyKey.substring(0, idempotencyKey.lastIndexOf('#')))
+                + "#" + (renewals + 1);
+        Run next = new Run(UUID.randomUUID().toString(), job, successorKey, source, destination);
+        next.parallelTables = parallelTables;
+        next.log = new LogRun(followed.settings(), true);
+        next.renewals = renewals + 1;
+        next.pauses = afterPause;
+        return next;
+    }
+
+    public boolean isRenewal() {
+        return renewals > 0;
+    }
+
+    public boolean pausesFirst() {
+        return pauses;
+    }
+
+    public @Nullable String successorKey() {
+        return successorKey;
+    }
+
+    public Instant startedAt() {
+        return startedAt;
     }
 
     public void setGroups(List<List<Integer>> linked) {

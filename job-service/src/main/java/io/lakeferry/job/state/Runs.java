@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Stored runs. Every write also publishes the run's new state. */
+/** Stored runs, and their status events. */
 public final class Runs {
     /** @param tables the {@code to} names that the command asked for, or null for all */
     public record Selection(
@@ -37,8 +37,13 @@ public final class Runs {
     }
 
     public void save(Run run) {
-        sql.update("UPDATE run SET status = ?, document = ? WHERE id = ?", run.status(), Json.toText(run), run.id());
+        store(run);
         outbox.add(run.event());
+    }
+
+    /** For a change that no event shows. */
+    public void store(Run run) {
+        sql.update("UPDATE run SET status = ?, document = ? WHERE id = ?", run.status(), Json.toText(run), run.id());
     }
 
     public boolean exists(String job, String idempotencyKey) {

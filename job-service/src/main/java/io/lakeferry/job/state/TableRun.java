@@ -5,10 +5,12 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.lakeferry.core.destination.Outcome;
 import io.lakeferry.core.error.Problem;
+import io.lakeferry.core.event.LogReport;
 import io.lakeferry.core.event.Status;
 import io.lakeferry.core.event.StatusEvent;
 import io.lakeferry.core.event.TableReport;
 import io.lakeferry.core.plan.TableCopy;
+import io.lakeferry.core.source.LogPosition;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -18,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 /** One table of a run, as it is stored. */
 @JsonAutoDetect(fieldVisibility = JsonAutoDetect.Visibility.ANY)
 public final class TableRun {
+    private static final int MAX_NOTES = 50;
+
     private final int index;
     private final TableCopy copy;
     private Phase phase = new Phase.Resting(Status.WAITING);
@@ -26,11 +30,16 @@ public final class TableRun {
     private @Nullable Instant startedAt;
     private long durationMs;
     private long rowsRead;
+    /** In the rounds of a log that have been committed. */
+    private long earlierRowsRead;
+
     private long rowsWritten;
     private long rowsDeleted;
     private long bytesWritten;
     private @Nullable Long estimatedRows;
     private List<String> notes = List.of();
+    private @Nullable LogPosition position;
+    private @Nullable LogReport log;
     private @Nullable Problem error;
 
     @JsonCreator
@@ -55,7 +64,13 @@ public final class TableRun {
 
     public void setPlan(@Nullable Long estimate, List<String> planNotes) {
         estimatedRows = estimate;
-        notes = planNotes;
+        // Each round of a log has a plan of its own.
+        notes = copy.settings().followsLog()
+                ? Stream.concat(notes.stream(), planNotes.stream())
+                        .distinct()
+                        .limit(MAX_NOTES)
+                        .toList()
+                : planNotes;
     }
 
     public void addNote(String note) {
@@ -67,9 +82,30 @@ public final class TableRun {
     }
 
     public void setWritten(Outcome outcome) {
-        rowsWritten = outcome.written();
-        rowsDeleted = outcome.deleted();
-        bytesWritten = outcome.bytes();
+        rowsWritten += outcome.written();
+        rowsDeleted += outcome.deleted();
+        bytesWritten += outcome.bytes();
+    }
+
+    /** Takes the position that the destination has. */
+    public void setPosition(LogPosition committed, Duration lag, @Nullable Long retainedBytes) {
+        position = committed;
+        log = new LogReport(committed.at(), Math.max(0, lag.toMillis()), retainedBytes);
+    }
+
+    public void endRound(long read) {
+        earlierRowsRead += read;
+        rowsRead = 0;
+        restarts = 0;
+    }
+
+    public void setRetainedBytes(@Nullable Long bytes) {
+        log = log == null ? null : new LogReport(log.position(), log.lagMs(), bytes);
+        revision++;
+    }
+
+    public @Nullable LogPosition position() {
+        return position;
     }
 
     public void setError(Problem problem) {
@@ -89,13 +125,14 @@ public final class TableRun {
         return new TableReport(
                 copy.to().toString(),
                 status(),
-                rowsRead,
+                earlierRowsRead + rowsRead,
                 rowsWritten,
                 rowsDeleted,
                 bytesWritten,
                 estimatedRows,
                 durationMs,
                 notes,
+                log,
                 error);
     }
 

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param worker the holder of the lease, while there is one
  * @param loader the one that stages a split while it is read
  * @param since on the coordinator's clock: when it may start, or when its lease was last renewed
+ * @param pinned the only worker that can do it
  */
 public record TaskRow(
         Lease lease,
@@ -21,7 +22,8 @@ public record TaskRow(
         @Nullable Address worker,
         @Nullable Address loader,
         long since,
-        long rowsRead) {
+        long rowsRead,
+        @Nullable Address pinned) {
     /** Which workers it needs. */
     public enum Kind {
         EXTRACT,

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Stored tasks. Whenever a lease begins, or ends without its holder's reply, the workers are told. */
 public final class Tasks {
     private static final String SELECT =
-            "SELECT id, attempt, run_id, table_index, kind, state, worker, loader, since, rows_read FROM task WHERE ";
+            "SELECT id, attempt, run_id, table_index, kind, state, worker, loader, since, rows_read, pinned FROM task WHERE ";
     private static final String OF_TABLE = "run_id = ? AND table_index = ?";
 
     private final Sql sql;
@@ -28,16 +28,21 @@ public final class Tasks {
     }
 
     public void add(TableKey table, Task task) {
+        add(table, task, null);
+    }
+
+    public void add(TableKey table, Task task, @Nullable Address pinned) {
         TaskRow.Kind kind = task instanceof Task.ForLoader
                 ? TaskRow.Kind.LOAD
                 : task instanceof Task.ReadSplit ? TaskRow.Kind.READ : TaskRow.Kind.EXTRACT;
         sql.update(
-                "INSERT INTO task (id, run_id, table_index, kind, state, attempt, since, rows_read, document) VALUES (?, ?, ?, ?, 'WAITING', 0, 0, 0, ?)",
+                "INSERT INTO task (id, run_id, table_index, kind, state, attempt, since, rows_read, document, pinned) VALUES (?, ?, ?, ?, 'WAITING', 0, 0, 0, ?, ?)",
                 UUID.randomUUID(),
                 table.runId(),
                 table.index(),
                 kind,
-                Json.toText(task));
+                Json.toText(task),
+                pinned);
     }
 
     public Optional<TaskRow> find(UUID id) {
@@ -52,8 +57,8 @@ public final class Tasks {
     public List<TaskRow> due(long clock, int limit) {
         return sql.list("""
                 SELECT * FROM (
-                    SELECT id, attempt, run_id, table_index, kind, state, worker, loader, since, rows_read, arrival,
-                        row_number() OVER (PARTITION BY kind ORDER BY arrival) AS place
+                    SELECT id, attempt, run_id, table_index, kind, state, worker, loader, since, rows_read, pinned, arrival,
+                        row_number() OVER (PARTITION BY kind, pinned ORDER BY arrival) AS place
                     FROM task WHERE state = 'WAITING' AND since <= ?) AS waiting
                 WHERE place <= ? ORDER BY arrival""", Tasks::row, clock, limit);
     }
@@ -100,6 +105,19 @@ public final class Tasks {
                 "UPDATE task SET state = 'WAITING', worker = NULL, loader = NULL, since = ?, rows_read = 0 WHERE id = ?",
                 notBefore,
                 task.lease().task());
+    }
+
+    public void postpone(TableKey table, long notBefore) {
+        sql.update(
+                "UPDATE task SET since = ? WHERE " + OF_TABLE + " AND state = 'WAITING'",
+                notBefore,
+                table.runId(),
+                table.index());
+    }
+
+    /** One that is done. */
+    public void remove(TaskRow task) {
+        sql.update("DELETE FROM task WHERE id = ?", task.lease().task());
     }
 
     public void removeAll(TableKey table) {
@@ -153,7 +171,8 @@ public final class Tasks {
                 address(row.getString(7)),
                 address(row.getString(8)),
                 row.getLong(9),
-                row.getLong(10));
+                row.getLong(10),
+                address(row.getString(11)));
     }
 
     private static @Nullable Address address(@Nullable String text) {

@@ -6,7 +6,9 @@ import io.lakeferry.core.destination.StagedSplit;
 import io.lakeferry.core.destination.TableState;
 import io.lakeferry.core.error.Problem;
 import io.lakeferry.core.job.TableList;
+import io.lakeferry.core.plan.LogSettlement;
 import io.lakeferry.core.source.Catalogue;
+import io.lakeferry.core.source.LogCut;
 import io.lakeferry.core.source.ReadPlan;
 import io.lakeferry.core.source.ReadRequest;
 import java.util.List;
@@ -38,6 +40,12 @@ public sealed interface Result {
     record HasLinks() implements Result {}
 
     record Groups(List<List<Integer>> indexes) implements Result {}
+
+    record Following() implements Result {}
+
+    record Cut(LogCut cut) implements Result {}
+
+    record Settled(LogSettlement.Outcome outcome) implements Result {}
 
     record Done() implements Result {}
 

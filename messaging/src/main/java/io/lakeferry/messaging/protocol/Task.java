@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.lakeferry.core.destination.Load;
 import io.lakeferry.core.destination.StagedSplit;
+import io.lakeferry.core.job.LogSettings;
 import io.lakeferry.core.job.NamePattern;
 import io.lakeferry.core.job.TableList;
 import io.lakeferry.core.job.TableSettings;
+import io.lakeferry.core.plan.LogSettlement;
 import io.lakeferry.core.plan.TableCopy;
+import io.lakeferry.core.source.FollowedTable;
 import io.lakeferry.core.source.ReadRequest;
 import io.lakeferry.core.source.Relation;
 import io.lakeferry.core.source.Start;
@@ -16,6 +19,7 @@ import io.lakeferry.core.source.TableRead;
 import io.lakeferry.core.type.TableName;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
@@ -36,7 +40,8 @@ public sealed interface Task {
             Relation relation,
             @Nullable TableSettings settings,
             @Nullable Start start,
-            int readers)
+            int readers,
+            @Nullable InReader from)
             implements ForExtractor {
         public ReadRequest request() {
             return settings == null || start == null
@@ -45,8 +50,34 @@ public sealed interface Task {
         }
     }
 
-    record ReadSplit(SealedEndpoint source, TableRead read, String split, long batchBytes, SplitTarget target)
+    record ReadSplit(
+            SealedEndpoint source,
+            TableRead read,
+            String split,
+            long batchBytes,
+            SplitTarget target,
+            @Nullable InReader from)
             implements ForExtractor {}
+
+    /**
+     * Opens a reader, which is held until its lease is revoked.
+     *
+     * @param tables each a {@link FollowedTable}
+     */
+    record FollowLog(SealedEndpoint source, LogSettings settings, Packed tables, boolean continuous)
+            implements ForExtractor {}
+
+    /**
+     * @param tables those that still follow
+     * @param committed the position that every table of the job has reached, if that is known
+     */
+    record CutLog(
+            SealedEndpoint source,
+            Lease reader,
+            Set<Integer> tables,
+            @Nullable String committed) implements ForExtractor {}
+
+    record SettleLog(SealedEndpoint source, LogSettlement settlement) implements ForExtractor {}
 
     /** Tables are given by their index in the run. */
     record FindIdle(SealedEndpoint source, Map<Integer, ReadRequest> requests) implements ForExtractor {}
@@ -59,7 +90,7 @@ public sealed interface Task {
 
     record FindGroups(SealedEndpoint destination, List<TableName> tables) implements ForLoader {}
 
-    record CommitGroup(SealedEndpoint destination, PackedLoads loads) implements ForLoader {}
+    record CommitGroup(SealedEndpoint destination, Packed loads) implements ForLoader {}
 
     record CheckDestination(SealedEndpoint destination) implements ForLoader {}
 

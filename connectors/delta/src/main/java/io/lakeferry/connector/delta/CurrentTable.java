@@ -119,9 +119,9 @@ final class CurrentTable {
         LaterCommits later = position.isEmpty()
                 ? new LaterCommits(true, TableState.Outsiders.KEPT_ROWS)
                 : LaterCommits.read(folder, position.get(), version());
-        // Listing the files is what takes time, and a run that goes on from a watermark has no need to know.
+        // Listing the files is what takes time, and a run that goes on from a position has no need to know.
         boolean mayAsk = later.foreignRows()
-                || (settings.write() != WriteMode.OVERWRITE && (bookmark == null || bookmark.watermark() == null));
+                || (settings.write() != WriteMode.OVERWRITE && (bookmark == null || !bookmark.hasPosition()));
         boolean empty = mayAsk && files().isEmpty();
         return new TableState(
                 version(),

@@ -3,6 +3,7 @@ package io.lakeferry.connector.delta;
 import static java.util.Objects.requireNonNull;
 
 import io.lakeferry.batches.BatchWriter;
+import io.lakeferry.batches.match.Scratch;
 import io.lakeferry.batches.read.Parallel;
 import io.lakeferry.batches.read.RowReader;
 import io.lakeferry.batches.read.RowSet;
@@ -21,11 +22,12 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Copies rows into new data files, in the table's columns and partitions. */
-final class RowCopier {
+final class RowCopier implements Scratch {
     private static final int MAX_PARTITIONS = 10_000;
     /** More partitions than this are first divided into as many groups, in temporary files. */
     private static final int MAX_OPEN_FILES = 16;
@@ -91,6 +93,20 @@ final class RowCopier {
         try (Target target = new Target(PartitionValues.folder(partitionColumns, partition), dataColumns, 1)) {
             rows.read(new View(dataColumns, fixed), step -> target.copy(step, step.positions(), step.count()));
             target.finish().forEach(name -> files.add(name, dataColumns, partition));
+        }
+    }
+
+    @Override
+    public List<Column> tableColumns() {
+        return allColumns;
+    }
+
+    /** The files are named as the load's, and so go with those that its commit does not take. */
+    @Override
+    public RowSet write(List<Column> columns, Consumer<BatchWriter> rows) {
+        try (Target target = new Target("", columns, 1)) {
+            rows.accept(target.writer);
+            return RowSet.ofBatches(target.finish().stream().map(files::path).toList());
         }
     }
 

@@ -48,7 +48,7 @@ final class TableUpdate {
                 && (load.settings().matchesRows() || after.rewritesAll())
                 && !table.files().isEmpty();
         LiveRows live = readsTable ? new LiveRows(table, after.definition()) : null;
-        Changes changes = Changes.of(load, batch, live == null ? TableRows.NONE : live);
+        Changes changes = Changes.of(load, batch, live == null ? TableRows.NONE : live, copier);
         if (load.replaces()) {
             removed.addAll(table.files());
         } else if (live != null) {
@@ -107,7 +107,9 @@ final class TableUpdate {
 
     /** A history keeps the rows that went as closed versions, and a flag column keeps the deleted ones. */
     private void keepAsPast(Changes changes) {
-        if (load.settings().write() == WriteMode.HISTORY) {
+        if (load.settings().write() == WriteMode.HISTORY && load.changes() != null) {
+            keep(changes.closed(), Map.of(Load.IS_CURRENT, Optional.of(false)));
+        } else if (load.settings().write() == WriteMode.HISTORY) {
             keep(
                     changes.replaced().plus(changes.missing()),
                     Map.of(
@@ -134,7 +136,7 @@ final class TableUpdate {
         }
     }
 
-    /** A staged file of which every row is wanted becomes a data file as it is. */
+    /** A staged file of which every row is wanted becomes a data file as it is, unless it has the further columns of changes. */
     private void add(RowSet batch, RowSet added) {
         rowsToWrite += added.size();
         if (!load.partitionBy().isEmpty()) {
@@ -142,7 +144,7 @@ final class TableUpdate {
             return;
         }
         added.files().forEach((file, rows) -> {
-            if (rows.equals(batch.in(file))) {
+            if (load.changes() == null && rows.equals(batch.in(file))) {
                 files.add(file.path().getFileName().toString(), load.columns(), Map.of());
             } else {
                 copies.add(() -> copier.copy(new RowSet(Map.of(file, rows)), Map.of(), Map.of()));

@@ -51,6 +51,10 @@ public final class Database implements AutoCloseable {
         this.dialect = dialect;
     }
 
+    public Endpoint endpoint() {
+        return endpoint;
+    }
+
     public Dialect dialect() {
         return dialect;
     }

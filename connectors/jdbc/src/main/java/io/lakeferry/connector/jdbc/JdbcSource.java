@@ -9,6 +9,7 @@ import io.lakeferry.core.source.ReadRequest;
 import io.lakeferry.core.source.RowSink;
 import io.lakeferry.core.source.Source;
 import io.lakeferry.core.source.SourceColumn;
+import io.lakeferry.core.source.Start;
 import io.lakeferry.core.source.TableRead;
 import io.lakeferry.core.source.ValueException;
 import io.lakeferry.core.source.Window;
@@ -39,6 +40,9 @@ public final class JdbcSource implements Source {
 
     @Override
     public Planned plan(ReadRequest request, int readers, Cancellation cancellation) {
+        if (request.start() instanceof Start.InLog) {
+            throw Source.hasNoLog();
+        }
         ReadPlan plan = database.inTransaction(cancellation, connection -> {
             List<SourceColumn> columns = access.describe(connection, request.relation());
             SqlText sql = database.dialect().sql(connection);

@@ -154,6 +154,7 @@ public final class ReadDraft {
                 request.relation() instanceof Relation.Table table
                         ? database.location(rows.connection(), table.name()).orElse(null)
                         : null,
+                null,
                 List.of());
     }
 

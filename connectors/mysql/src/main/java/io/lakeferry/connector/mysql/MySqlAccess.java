@@ -94,7 +94,7 @@ final class MySqlAccess implements RowAccess {
     }
 
     @Override
-    public Reader reader(SourceColumn column) {
+    public FieldReader reader(SourceColumn column) {
         return new FieldReader(column.type(), zeroDateIsNull);
     }
 

@@ -32,7 +32,7 @@ final class MySqlColumns {
             String type, String declaration, @Nullable String collation, boolean notNull, SqlColumn.Filling filling) {}
 
     private static final String FACTS = """
-            SELECT column_name, data_type, column_type, collation_name, is_nullable = 'NO', extra, column_default IS NOT NULL
+            SELECT column_name, data_type, column_type, collation_name, is_nullable = 'NO', extra, coalesce(column_default, 'NULL') <> 'NULL'
             FROM information_schema.columns WHERE table_schema = coalesce(nullif(?, ''), database()) AND table_name = ?
             ORDER BY ordinal_position""";
 
@@ -40,7 +40,7 @@ final class MySqlColumns {
             SELECT column_name FROM information_schema.statistics
             WHERE table_schema = coalesce(nullif(?, ''), database()) AND table_name = ? AND index_name = 'PRIMARY' ORDER BY seq_in_index""";
 
-    private static final Map<String, String> CHARSETS = Map.of(
+    static final Map<String, String> CHARSETS = Map.of(
             "latin1",
             "windows-1252",
             "ascii",

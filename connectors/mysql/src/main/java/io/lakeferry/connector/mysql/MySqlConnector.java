@@ -2,6 +2,7 @@ package io.lakeferry.connector.mysql;
 
 import io.lakeferry.connector.jdbc.Database;
 import io.lakeferry.connector.jdbc.JdbcSource;
+import io.lakeferry.connector.jdbc.log.LoggedSource;
 import io.lakeferry.connector.jdbc.write.SqlDestination;
 import io.lakeferry.core.destination.Destination;
 import io.lakeferry.core.destination.DestinationConnector;
@@ -18,7 +19,10 @@ public final class MySqlConnector implements SourceConnector {
 
     @Override
     public Source open(Endpoint resolved) {
-        return new JdbcSource(new Database(resolved, new MySqlDialect(), Database.Use.READ), new MySqlAccess(resolved));
+        Database database = new Database(resolved, new MySqlDialect(), Database.Use.READ);
+        MySqlAccess access = new MySqlAccess(resolved);
+        return new LoggedSource(
+                new JdbcSource(database, access), database, settings -> new MySqlLog(database, access, settings));
     }
 
     public static final class Writing implements DestinationConnector {

@@ -1,6 +1,7 @@
 package io.lakeferry.connector.postgresql;
 
 import io.lakeferry.connector.jdbc.Database;
+import io.lakeferry.connector.jdbc.log.LoggedSource;
 import io.lakeferry.connector.jdbc.write.SqlDestination;
 import io.lakeferry.core.destination.Destination;
 import io.lakeferry.core.destination.DestinationConnector;
@@ -16,7 +17,10 @@ public final class PostgresConnector implements SourceConnector {
 
     @Override
     public Source open(Endpoint resolved) {
-        return new PostgresSource(new Database(resolved, new PostgresDialect(), Database.Use.READ));
+        Database database = new Database(resolved, new PostgresDialect(), Database.Use.READ);
+        PostgresTypes types = new PostgresTypes();
+        return new LoggedSource(
+                new PostgresSource(database, types), database, settings -> new PostgresLog(database, types, settings));
     }
 
     public static final class Writing implements DestinationConnector {

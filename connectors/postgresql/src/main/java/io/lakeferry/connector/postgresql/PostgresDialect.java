@@ -24,7 +24,7 @@ final class PostgresDialect implements Dialect {
      * lifts them: a COPY lasts as long as its table is large, and a snapshot's holder is idle throughout. Scans start
      * at the first page, as rows in their stored order give the tightest file statistics.
      */
-    private static final String SESSION = """
+    static final String SESSION = """
             SELECT set_config(name, wanted, false)
             FROM (VALUES ('TimeZone', 'UTC'), ('IntervalStyle', 'postgres'), ('extra_float_digits', '3'),
                     ('bytea_output', 'hex'), ('standard_conforming_strings', 'on'), ('synchronize_seqscans', 'off'),

@@ -31,6 +31,7 @@ final class PostgresPlanner {
 
     private final Connection connection;
     private final Relation relation;
+    private final boolean followsLog;
     private final SourceRows rows;
     private final ReadDraft draft;
 
@@ -38,6 +39,7 @@ final class PostgresPlanner {
             throws SQLException {
         this.connection = connection;
         this.relation = request.relation();
+        this.followsLog = request.settings().followsLog();
         this.rows = new SourceRows(connection, PostgresDialect.SQL, request);
         this.draft = new ReadDraft(
                 database,
@@ -63,18 +65,20 @@ final class PostgresPlanner {
             estimate = found.find() ? Long.valueOf(found.group(1)) : null;
             splits = plan.contains("Seq Scan") || estimate == null || estimate >= MIN_ROWS_TO_SPLIT ? splits : WHOLE;
         }
-        if (splits.size() < 2) {
+        if (splits.size() < 2 && !followsLog) {
             return whole(estimate, snapshot);
         }
-        SharedSnapshot shared = snapshot == null
-                ? SharedSnapshot.export(connection, layout.memberCondition())
-                : new SharedSnapshot(snapshot, layout.memberCondition());
+        SharedSnapshot shared = followsLog
+                ? SharedSnapshot.exportForLog(connection, layout.memberCondition())
+                : snapshot == null
+                        ? SharedSnapshot.export(connection, layout.memberCondition())
+                        : new SharedSnapshot(snapshot, layout.memberCondition(), null);
         // A partition attached since the layout was read is in the snapshot but not in the member condition.
         if (!Objects.equals(HeapLayout.of(connection, table.name()).memberCondition(), layout.memberCondition())) {
             throw ErrorCode.SNAPSHOT_LOST.exception(
                     "the table's partitions changed while it was planned", "Run the job again.");
         }
-        return draft.toPlan(splits, estimate, Json.toText(shared));
+        return draft.toPlan(splits.size() < 2 ? WHOLE : splits, estimate, Json.toText(shared));
     }
 
     Optional<Window> idleWindow() throws SQLException {
@@ -86,7 +90,7 @@ final class PostgresPlanner {
 
     private ReadPlan whole(@Nullable Long estimate, @Nullable String snapshot) throws SQLException {
         return draft.toPlan(
-                WHOLE, estimate, snapshot == null ? null : Json.toText(new SharedSnapshot(snapshot, "true")));
+                WHOLE, estimate, snapshot == null ? null : Json.toText(new SharedSnapshot(snapshot, "true", null)));
     }
 
     /** Digests the rows that the next run will see again, and returns the snapshot in which they must then be read. */

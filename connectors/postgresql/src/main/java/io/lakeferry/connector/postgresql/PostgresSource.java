@@ -35,9 +35,10 @@ final class PostgresSource implements Source {
             ORDER BY 1, 2""";
 
     private final Database database;
-    private final PostgresTypes types = new PostgresTypes();
+    private final PostgresTypes types;
 
-    PostgresSource(Database database) {
+    PostgresSource(Database database, PostgresTypes types) {
+        this.types = types;
         this.database = database;
     }
 

@@ -22,6 +22,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 
@@ -242,7 +243,8 @@ final class PostgresWriting implements WriteDialect {
     }
 
     @Override
-    public String delete(String table, String alias, String condition) {
-        return "DELETE FROM " + table + " " + alias + " WHERE " + condition;
+    public String delete(String table, String alias, @Nullable String joined, String condition) {
+        return "DELETE FROM " + table + " " + alias + (joined == null ? "" : " USING " + joined) + " WHERE "
+                + condition;
     }
 }

@@ -4,11 +4,11 @@ import io.lakeferry.connector.jdbc.Database;
 import io.lakeferry.connector.jdbc.SqlErrors;
 import io.lakeferry.connector.jdbc.Statements;
 import io.lakeferry.core.error.ErrorCode;
+import io.lakeferry.core.source.LogPosition;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,17 +16,33 @@ import org.jspecify.annotations.Nullable;
  *
  * @param memberCondition keeps out the rows of partitions that are attached later, which only some splits would see;
  *     null if the table has none, and is read alone
+ * @param holds which transactions, if a log is to be followed from there
  */
-record SharedSnapshot(String id, @Nullable String memberCondition) {
+record SharedSnapshot(String id, @Nullable String memberCondition, LogPosition.@Nullable Snapshot holds) {
     private static final String LOCK_NOT_AVAILABLE = "55P03";
     private static final Set<String> UNKNOWN_SNAPSHOT = Set.of("22023", "42704", "55000");
 
     static SharedSnapshot export(Connection connection, @Nullable String memberCondition) throws SQLException {
-        try (Statement statement = connection.createStatement();
-                ResultSet row = statement.executeQuery("SELECT pg_export_snapshot()")) {
-            row.next();
-            return new SharedSnapshot(row.getString(1), memberCondition);
-        }
+        return new SharedSnapshot(
+                Statements.text(connection, "SELECT pg_export_snapshot()").orElseThrow(), memberCondition, null);
+    }
+
+    /** One statement has one snapshot, and reads the end of the log after it has taken that. */
+    static SharedSnapshot exportForLog(Connection connection, @Nullable String memberCondition) throws SQLException {
+        return Statements.list(
+                        connection,
+                        "SELECT pg_export_snapshot(), " + Slot.END
+                                + ", txid_snapshot_xmax(txid_current_snapshot()), ARRAY(SELECT txid_snapshot_xip(txid_current_snapshot()))",
+                        row -> new SharedSnapshot(
+                                row.getString(1),
+                                memberCondition,
+                                new LogPosition.Snapshot(
+                                        LogPosition.spell(row.getLong(2)),
+                                        (int) row.getLong(3),
+                                        Stream.of((Long[]) row.getArray(4).getArray())
+                                                .map(Long::intValue)
+                                                .toList())))
+                .get(0);
     }
 
     /**

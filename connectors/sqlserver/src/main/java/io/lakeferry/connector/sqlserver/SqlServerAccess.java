@@ -12,6 +12,7 @@ import io.lakeferry.core.source.SourceColumn;
 import io.lakeferry.core.source.TableRead;
 import io.lakeferry.core.type.SqlType;
 import io.lakeferry.core.type.TableName;
+import java.io.Reader;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.LocalTime;
@@ -33,7 +34,7 @@ final class SqlServerAccess implements RowAccess {
     private static final String ESTIMATE =
             "SELECT sum(rows) FROM sys.partitions WHERE object_id = OBJECT_ID(?) AND index_id IN (0, 1)";
 
-    private static final DateTimeFormatter OFFSET_TIME = new DateTimeFormatterBuilder()
+    static final DateTimeFormatter OFFSET_TIME = new DateTimeFormatterBuilder()
             .append(DateTimeFormatter.ISO_LOCAL_DATE)
             .appendLiteral(' ')
             .append(DateTimeFormatter.ISO_LOCAL_TIME)

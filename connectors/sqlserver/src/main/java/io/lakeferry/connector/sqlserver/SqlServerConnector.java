@@ -2,6 +2,7 @@ package io.lakeferry.connector.sqlserver;
 
 import io.lakeferry.connector.jdbc.Database;
 import io.lakeferry.connector.jdbc.JdbcSource;
+import io.lakeferry.connector.jdbc.log.LoggedSource;
 import io.lakeferry.connector.jdbc.write.SqlDestination;
 import io.lakeferry.core.destination.Destination;
 import io.lakeferry.core.destination.DestinationConnector;
@@ -18,7 +19,14 @@ public final class SqlServerConnector implements SourceConnector {
     @Override
     public Source open(Endpoint resolved) {
         SqlServerDialect dialect = new SqlServerDialect();
-        return new JdbcSource(new Database(resolved, dialect, Database.Use.READ), new SqlServerAccess(dialect));
+        Database database = new Database(resolved, dialect, Database.Use.READ);
+        return new LoggedSource(
+                new JdbcSource(database, new SqlServerAccess(dialect)),
+                database,
+                settings -> switch (settings.method()) {
+                    case LOG -> new CaptureLog(database);
+                    case CHANGE_TRACKING -> new TrackingLog(database);
+                });
     }
 
     public static final class Writing implements DestinationConnector {

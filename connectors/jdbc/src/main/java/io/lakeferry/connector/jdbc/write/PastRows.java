@@ -29,12 +29,19 @@ record PastRows(Session session, Load load, TargetTable table) {
                     session.name(load.deleteFlag().get().name()),
                     session.dialect().bool(true));
         }
-        String now = String.valueOf(load.constant(load.column(Load.VALID_FROM)));
+        return closedAt(literal(String.valueOf(load.constant(load.column(Load.VALID_FROM)))));
+    }
+
+    Map<String, String> closedAt(String time) {
         return Map.of(
                 name(Load.VALID_TO),
-                table.watermark(load.column(Load.VALID_TO).name()).typedLiteral(now),
+                time,
                 name(Load.IS_CURRENT),
                 session.dialect().bool(false));
+    }
+
+    String literal(String time) {
+        return table.watermark(load.column(Load.VALID_TO).name()).typedLiteral(time);
     }
 
     private String name(String column) {

@@ -77,7 +77,7 @@ final class SqlStaging implements Staging {
         }
         staging.create(staging.of(split, attempt));
         session.connection().commit();
-        List<Column> columns = new ArrayList<>(load.columns());
+        List<Column> columns = new ArrayList<>(load.batchColumns());
         List<String> names = new ArrayList<>(IntStream.range(0, columns.size())
                 .mapToObj(StagingTables::column)
                 .toList());
@@ -103,7 +103,7 @@ final class SqlStaging implements Staging {
                 batch.content(),
                 place.columns(),
                 place.names(),
-                load.columns().size(),
+                load.batchColumns().size(),
                 ((long) split << ROW_NUMBER_BITS) + rows)) {
             long taken = transaction.run(
                     new Cancellation(),

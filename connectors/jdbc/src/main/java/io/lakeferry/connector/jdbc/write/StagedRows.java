@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BinaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A load's staging tables, as {@code s}, and the conditions by which their rows meet those of the table, as {@code t}. */
@@ -112,7 +113,11 @@ final class StagedRows {
 
     /** Returns how many they were. */
     long dropMarked() throws SQLException {
-        long dropped = session.update(dialect.delete(table(), "s", isMarked()));
+        return drop(isMarked());
+    }
+
+    long drop(String condition) throws SQLException {
+        long dropped = session.update(dialect.delete(table(), "s", null, condition));
         count -= dropped;
         return dropped;
     }
@@ -122,7 +127,28 @@ final class StagedRows {
     }
 
     String raw(Column column) {
-        return "s." + StagingTables.column(load.columns().indexOf(column));
+        return "s." + name(column);
+    }
+
+    String name(Column column) {
+        int index = load.columns().indexOf(column);
+        return StagingTables.column(index >= 0 ? index : load.batchColumns().indexOf(column));
+    }
+
+    /** The table's row has just the key that other staged columns hold. */
+    String hasKey(List<Column> staged) {
+        List<Column> key = load.key();
+        return IntStream.range(0, key.size())
+                .mapToObj(index -> {
+                    Column column = key.get(index);
+                    String value = dialect.staged(raw(staged.get(index)), column);
+                    return present(column) + " = " + value
+                            + (column.sqlType().isVerbatim()
+                                    ? " AND " + dialect.exact(present(column), column) + " = "
+                                            + dialect.exact(value, column)
+                                    : "");
+                })
+                .collect(joining(" AND "));
     }
 
     String value(Column column) {

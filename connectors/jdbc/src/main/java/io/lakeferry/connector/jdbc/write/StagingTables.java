@@ -98,15 +98,15 @@ final class StagingTables {
 
     void create(TableName table) throws SQLException {
         WriteDialect dialect = session.dialect();
-        List<Column> columns = load.columns();
+        List<Column> columns = load.batchColumns();
         List<String> declarations = new ArrayList<>();
         columns.forEach(column -> declarations.add(
                 column(declarations.size()) + " " + dialect.stagingDeclaration(column, columns) + " NULL"));
         if (load.settings().matchesRows()) {
             declarations.addAll(List.of(ROW + " bigint NULL", MARK + " smallint NULL"));
             foldedKey(load)
-                    .forEach(column -> declarations.add(
-                            foldedColumn(columns.indexOf(column)) + " " + dialect.foldedDeclaration() + " NULL"));
+                    .forEach(column -> declarations.add(foldedColumn(
+                                    load.columns().indexOf(column)) + " " + dialect.foldedDeclaration() + " NULL"));
         }
         session.execute(dialect.createStaging(session.name(table), String.join(", ", declarations)));
     }

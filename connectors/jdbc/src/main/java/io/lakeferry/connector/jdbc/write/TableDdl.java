@@ -39,7 +39,7 @@ final class TableDdl {
                         && load.identity().key().contains(watermark)
                 : write != WriteMode.HISTORY;
         this.primaryKey = once && key.stream().noneMatch(Column::nullable) ? key : List.of();
-        if (write.isKeyed() && primaryKey.isEmpty()) {
+        if ((write.isKeyed() || (load.settings().listsChanges() && !key.isEmpty())) && primaryKey.isEmpty()) {
             indexes.add(key);
         }
         if (watermark != null

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
+import io.lakeferry.core.destination.ChangeColumns;
 import io.lakeferry.core.destination.Load;
 import io.lakeferry.core.destination.Outcome;
 import io.lakeferry.core.destination.Reset;
@@ -22,7 +23,9 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Applies one load to its table, in steps between which linked tables take theirs. A table that others refer to is never
@@ -37,6 +40,7 @@ final class TableWrite {
     private final String target;
     private final Referrers referrers;
     private final PastRows past;
+    private final @Nullable StagedChanges changes;
     private final boolean hasRows;
     private final List<Column> written;
 
@@ -79,6 +83,7 @@ final class TableWrite {
         this.referrers = new Referrers(session, target, referrers);
         this.past = new PastRows(session, load, table);
         this.hasRows = table.rows() > 0;
+        this.changes = load.changes() == null ? null : new StagedChanges(session, load, staged, past, target);
         this.written = load.columns().stream()
                 .filter(column -> column.declared().filling() != SqlColumn.Filling.COMPUTED)
                 .toList();
@@ -88,11 +93,13 @@ final class TableWrite {
                         && column.declared().filling() != SqlColumn.Filling.COMPUTED)
                 .map(column -> session.name(column.name()))
                 .toList();
-        List<String> names = load.settings().write().isKeyed()
-                ? load.identity().key()
-                : load.settings().watermark() != null && load.identity().unique()
-                        ? load.identity().version()
-                        : List.of();
+        List<String> names = changes != null && load.settings().write() != WriteMode.MERGE
+                ? List.of()
+                : load.settings().write().isKeyed()
+                        ? load.identity().key()
+                        : load.settings().watermark() != null && load.identity().unique()
+                                ? load.identity().version()
+                                : List.of();
         this.match = !hasRows
                 ? List.of()
                 : load.replaces()
@@ -142,6 +149,9 @@ final class TableWrite {
 
     /** Step 1, children first. What goes now frees the values of unique columns. */
     void removeUnreferenced() throws SQLException {
+        if (changes != null) {
+            changes.carryValues();
+        }
         if (!match.isEmpty()) {
             staged.table();
         }
@@ -155,8 +165,36 @@ final class TableWrite {
 
     /** Step 2, parents first. */
     void write() throws SQLException {
-        WriteMode mode = load.settings().write();
         boolean keepsRows = hasRows && !load.replaces();
+        if (changes == null) {
+            thin(keepsRows);
+        } else {
+            missing += changes.settle(deletes());
+        }
+        if (match.isEmpty()) {
+            for (String source :
+                    waiting.isEmpty() && referrers.includeItself() ? List.of(staged.table()) : staged.tables()) {
+                insert(source + " s");
+            }
+            StagedSplit.requireSameRows(staged.count(), inserted);
+            return;
+        }
+        changeMatched();
+        String matches = matches() + " AND " + (keepsRows ? past.isOpen() : "1 = 1");
+        if (dialect.hashesAntiJoins() || load.replaces() || primaryKeyLeads()) {
+            insert(staged.all() + " WHERE " + isRow() + " AND NOT EXISTS (SELECT 1 FROM " + target + " t WHERE "
+                    + matches + ")");
+        } else {
+            // A join can start from the table, and find each staged row by its index.
+            staged.clearMarks();
+            staged.markJoined(target + " t", matches);
+            insert(staged.all() + " WHERE " + isRow() + " AND NOT " + StagedRows.isMarked());
+        }
+    }
+
+    /** Marks the rows that the source lacks, and drops the staged ones that are not to be written. */
+    private void thin(boolean keepsRows) throws SQLException {
+        WriteMode mode = load.settings().write();
         Thinning thinning = new Thinning(session, load, staged, target);
         if (keepsRows && load.settings().deleteMissing() && !deletes()) {
             missing = session.update(
@@ -170,30 +208,14 @@ final class TableWrite {
         } else if (keepsRows && load.settings().watermark() != null && match.isEmpty()) {
             thinning.dropKnownVersions();
         }
-        if (match.isEmpty()) {
-            for (String source :
-                    waiting.isEmpty() && referrers.includeItself() ? List.of(staged.table()) : staged.tables()) {
-                insert(source + " s");
-            }
-            StagedSplit.requireSameRows(staged.count(), inserted);
-            return;
-        }
-        changeMatched();
-        String matches = matches() + " AND " + (keepsRows ? past.isOpen() : "1 = 1");
-        if (dialect.hashesAntiJoins() || load.replaces() || primaryKeyLeads()) {
-            insert(staged.all() + " WHERE NOT EXISTS (SELECT 1 FROM " + target + " t WHERE " + matches + ")");
-        } else {
-            // A join can start from the table, and find each staged row by its index.
-            staged.clearMarks();
-            staged.markJoined(target + " t", matches);
-            insert(staged.all() + " WHERE NOT " + StagedRows.isMarked());
-        }
     }
 
     private void changeMatched() throws SQLException {
         WriteMode mode = load.settings().write();
         List<Column> compared = written.stream()
-                .filter(column -> load.replaces() || load.copiedColumns().contains(column))
+                .filter(column -> load.replaces()
+                        || load.copiedColumns().contains(column)
+                        || (changes != null && load.deleteFlag().equals(Optional.of(column))))
                 .toList();
         if (mode == WriteMode.HISTORY && !load.replaces()) {
             session.update(dialect.update(
@@ -203,7 +225,7 @@ final class TableWrite {
                     past.marks(),
                     matches() + " AND " + past.isOpen() + " AND " + staged.differs(compared, List.of())));
         } else if (load.replaces() || mode == WriteMode.MERGE || load.reset() == Reset.KEEP_ROWS) {
-            if (mode == WriteMode.MERGE && !load.replaces()) {
+            if (mode == WriteMode.MERGE && !load.replaces() && changes == null) {
                 removeDoubledKeys();
             }
             refuseChangesOfReferencedValues();
@@ -261,7 +283,7 @@ final class TableWrite {
             String doubled = "EXISTS (SELECT 1 FROM " + staged.all() + " WHERE " + StagedRows.isMarked() + " AND "
                     + matches() + ")";
             referrers.protect(doubled);
-            removed += session.update(dialect.delete(target, "t", doubled));
+            removed += session.update(dialect.delete(target, "t", null, doubled));
         }
     }
 
@@ -330,7 +352,9 @@ final class TableWrite {
     }
 
     private void delete(String condition) throws SQLException {
-        long rows = session.update(dialect.delete(target, "t", condition));
+        long rows = changes == null
+                ? session.update(dialect.delete(target, "t", null, condition))
+                : changes.delete(condition);
         removed += rows;
         missing += load.replaces() ? 0 : rows;
     }
@@ -343,11 +367,17 @@ final class TableWrite {
     }
 
     private String matches() {
-        return load.replaces() ? staged.equal(match) : staged.same(match);
+        return load.replaces() ? staged.equal(match) : staged.same(match) + " AND " + isRow();
+    }
+
+    private String isRow() {
+        return changes == null ? "1 = 1" : changes.has(ChangeColumns.Role.ROW);
     }
 
     private String isMissing() {
-        return "NOT EXISTS (SELECT 1 FROM " + staged.all() + " WHERE " + matches() + ")";
+        return changes != null
+                ? changes.isGone()
+                : "NOT EXISTS (SELECT 1 FROM " + staged.all() + " WHERE " + matches() + ")";
     }
 
     long rowsAfter() {
@@ -355,7 +385,9 @@ final class TableWrite {
     }
 
     boolean changedRows() {
-        return updated + inserted + missing + removed > 0 || load.replaces();
+        return updated + inserted + missing + removed > 0
+                || load.replaces()
+                || (changes != null && changes.closedVersions());
     }
 
     Outcome outcome(StagedLoad all, boolean committed) {

@@ -29,7 +29,7 @@ final class TargetTable {
     /** Small enough for the loader to hold one for each stream, and to start on the first while the rest are read. */
     private static final long BATCH_BYTES = 2L << 20;
 
-    /** Beyond this, a watermark run counts the rows only if the highest watermark is not the one that it left. */
+    /** Beyond this, an incremental run counts the rows only if the table is empty, or its highest watermark is another. */
     private static final long MAX_ROWS_TO_COUNT = 1_000_000;
 
     private final Session session;
@@ -165,10 +165,12 @@ final class TargetTable {
     }
 
     private boolean looksUntouched(Progress last, TableSettings settings) throws SQLException {
-        return last.rows() > MAX_ROWS_TO_COUNT
-                && last.highest() != null
-                && last.identity().equals(identity())
-                && last.highest().equals(highest(settings));
+        if (last.rows() <= MAX_ROWS_TO_COUNT || !last.identity().equals(identity())) {
+            return false;
+        }
+        return settings.followsLog() && last.bookmark().log() != null
+                ? session.exists("SELECT 1 AS one FROM " + session.name(name))
+                : last.highest() != null && last.highest().equals(highest(settings));
     }
 
     /** Whether the newest rows have gone, as they do when an older copy is put back. */

@@ -147,8 +147,10 @@ public interface WriteDialect {
      */
     String update(String table, String alias, @Nullable String joined, Map<String, String> values, String condition);
 
-    default String delete(String table, String alias, String condition) {
-        return "DELETE " + alias + " FROM " + table + " " + alias + " WHERE " + condition;
+    /** @param joined a table with its alias, or null */
+    default String delete(String table, String alias, @Nullable String joined, String condition) {
+        return "DELETE " + alias + " FROM " + table + " " + alias + (joined == null ? "" : ", " + joined) + " WHERE "
+                + condition;
     }
 
     static String assignments(String prefix, Map<String, String> values) {

@@ -1,7 +1,6 @@
 package io.lakeferry.messaging.protocol;
 
 import io.lakeferry.core.Json;
-import io.lakeferry.core.destination.StagedLoad;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -13,22 +12,22 @@ import java.util.List;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
-/** The loads of a linked group, compressed, as those of some hundred tables would not fit one record otherwise. */
-public record PackedLoads(String content) {
-    public static PackedLoads of(List<StagedLoad> loads) {
+/** A list, compressed, as one with an item for each of some hundred tables would not fit a record otherwise. */
+public record Packed(String content) {
+    public static Packed of(List<?> items) {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
         try (OutputStream output = new GZIPOutputStream(packed)) {
-            output.write(Json.toBytes(loads));
+            output.write(Json.toBytes(items));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return new PackedLoads(Base64.getEncoder().encodeToString(packed.toByteArray()));
+        return new Packed(Base64.getEncoder().encodeToString(packed.toByteArray()));
     }
 
-    public List<StagedLoad> unpack() {
+    public <T> List<T> unpack(Class<T[]> type) {
         try (InputStream input =
                 new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(content)))) {
-            return List.of(Json.parse(input.readAllBytes(), StagedLoad[].class));
+            return List.of(Json.parse(input.readAllBytes(), type));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
