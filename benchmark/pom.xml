@@ -21,6 +21,10 @@
       <artifactId>checker-qual</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>debezium-embedded</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

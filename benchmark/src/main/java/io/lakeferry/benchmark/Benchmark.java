@@ -25,7 +25,9 @@ public final class Benchmark {
             "into-mariadb",
             "into-sqlserver",
             "from-mariadb",
-            "from-sqlserver");
+            "from-sqlserver",
+            "changes",
+            "continuous");
 
     private Benchmark() {}
 
@@ -67,6 +69,8 @@ public final class Benchmark {
                                 Map.of("useBulkCopyForBatchInsert", "true", "preferTimestampNTZ", "true"));
                     case "from-mariadb" -> databases.outOf("MariaDB", MariaDb.newDatabase());
                     case "from-sqlserver" -> databases.outOf("SQL Server", SqlServer.newDatabase());
+                    case "changes" -> new LogWorkloads(directory).drain();
+                    case "continuous" -> new LogWorkloads(directory).continuous();
                     default -> merges.idle();
                 }
             }

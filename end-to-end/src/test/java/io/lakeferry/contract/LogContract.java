@@ -73,7 +73,15 @@ public abstract class LogContract extends FollowingContract {
     }
 
     protected List<String> awkwardNames() {
-        return List.of("Order Details", "a]b,(c", "a\"b", "a.b", "select", "größe", "../x`'100%");
+        return List.of("Order Details", "a]b,(c", "a\"b", "a.b", "select", "größe", "../x`'100%", "[q]", "a\\b");
+    }
+
+    @Test
+    void aNameThatDebeziumWouldMistakeIsRefused() {
+        job.sql("CREATE TABLE subject (id integer NOT NULL PRIMARY KEY, \"'q'\" integer)");
+        enable("subject");
+
+        assertThat(job.entry("read: cdc").refusal()).contains("start or end with a quote: 'q'");
     }
 
     @Test
@@ -112,11 +120,9 @@ public abstract class LogContract extends FollowingContract {
                 .contains("column name is new, and NULL in older rows")
                 .doesNotContain("all rows are read");
 
-        job.sql(
-                        "INSERT INTO subject VALUES (4, -4, 'd')",
-                        "ALTER TABLE subject ALTER COLUMN n SET DATA TYPE bigint",
-                        "INSERT INTO subject VALUES (5, 5000000000, 'e')")
-                .run();
+        job.sql("INSERT INTO subject VALUES (4, -4, 'd')", "ALTER TABLE subject ALTER COLUMN n SET DATA TYPE bigint");
+        altered();
+        job.sql("INSERT INTO subject VALUES (5, 5000000000, 'e')").run();
         assertThat(job.rows("id", "n", "name"))
                 .containsExactly("1 1 <null>", "2 2 <null>", "3 3 c", "4 -4 d", "5 5000000000 e");
     }

@@ -39,6 +39,7 @@ import org.jspecify.annotations.Nullable;
 final class TableFlow {
     private static final Logger LOG = Logger.getLogger(TableFlow.class);
     private static final int MAX_RESTARTS = 3;
+    private static final int MAX_LOADS = MAX_RESTARTS + 2;
 
     private final State state;
     private final Run run;
@@ -130,6 +131,11 @@ final class TableFlow {
         if (plan.log() instanceof LogPlan.Resuming) {
             end(Status.RUNNING);
             return;
+        }
+        if (plan.log() instanceof LogPlan.Loading && table.countLoad() > MAX_LOADS) {
+            throw ErrorCode.POSITION_INVALID.exception(
+                    "the table keeps changing in ways that its log does not show: " + String.join("; ", plan.notes()),
+                    "Stop those changes, or use another read mode.");
         }
         table.setPlan(plan.estimatedRows(), planned.notes());
         Load load = planned.load();

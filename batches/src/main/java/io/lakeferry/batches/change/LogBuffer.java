@@ -153,6 +153,7 @@ final class LogBuffer implements LogListener, AutoCloseable {
         return round;
     }
 
+    @SuppressWarnings("WaitNotInLoop") // Its callers loop.
     private void await() {
         try {
             if (closed) {

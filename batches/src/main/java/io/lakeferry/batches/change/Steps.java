@@ -16,6 +16,7 @@ import java.util.List;
  * A spool's changes as steps that put or remove one key, each linked to the next step of that key. A change of the key
  * is two steps.
  */
+@SuppressWarnings("EnumOrdinal") // Entries last no longer than the process.
 final class Steps implements AutoCloseable {
     static final long NONE = -1;
 

@@ -27,6 +27,9 @@ public final class TableRun {
     private Phase phase = new Phase.Resting(Status.WAITING);
     private int revision;
     private int restarts;
+    /** Of a table that follows a log. */
+    private int loads;
+
     private @Nullable Instant startedAt;
     private long durationMs;
     private long rowsRead;
@@ -91,6 +94,11 @@ public final class TableRun {
     public void setPosition(LogPosition committed, Duration lag, @Nullable Long retainedBytes) {
         position = committed;
         log = new LogReport(committed.at(), Math.max(0, lag.toMillis()), retainedBytes);
+    }
+
+    /** Returns how many there have been in this run. */
+    public int countLoad() {
+        return ++loads;
     }
 
     public void endRound(long read) {

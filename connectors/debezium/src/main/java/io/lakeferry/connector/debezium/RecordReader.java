@@ -9,7 +9,6 @@ import io.lakeferry.core.type.TableName;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
@@ -26,7 +25,7 @@ public abstract class RecordReader {
     private record Layout(TableName table, List<String> columns) {}
 
     protected final LogListener listener;
-    private final Map<Schema, Layout> layouts = new IdentityHashMap<>();
+    private final IdentityHashMap<Schema, Layout> layouts = new IdentityHashMap<>();
     private byte @Nullable [][] moved;
 
     protected RecordReader(LogListener listener) {

@@ -37,8 +37,15 @@ import org.jspecify.annotations.Nullable;
  * a table at that position, by a statement that is made up from the columns that it had then.
  */
 final class BinlogEvents {
+    private static final Set<EventType> HIDING = Set.of(
+            EventType.INCIDENT,
+            EventType.TRANSACTION_PAYLOAD,
+            EventType.EXECUTE_LOAD_QUERY,
+            EventType.PARTIAL_UPDATE_ROWS_EVENT);
+
     private final Map<TableName, LogPosition> waiting;
     private final Set<TableName> followed = new HashSet<>();
+    private final Set<TableName> written = new HashSet<>();
     private final Map<Long, TableName> mapped = new HashMap<>();
     private Consumer<Event> debezium = event -> {};
     private @Nullable Tables schema;
@@ -95,6 +102,7 @@ final class BinlogEvents {
         milliseconds = header.getTimestamp();
         boolean isBoundary = handle(event, data);
         if (isBoundary && !inTransaction) {
+            written.clear();
             send(EventType.WRITE_ROWS, Signals.commit(place.at(), milliseconds));
             introduceDue();
         }
@@ -113,12 +121,7 @@ final class BinlogEvents {
             statement(event, query);
         } else if (type == EventType.XID || type == EventType.XA_PREPARE) {
             inTransaction = false;
-        } else if (type == EventType.INCIDENT
-                || type == EventType.TRANSACTION_PAYLOAD
-                || type == EventType.EXECUTE_LOAD_QUERY
-                || (inTransaction
-                        && (type == EventType.UNKNOWN
-                                || type.name().contains("ROWS_") && type != EventType.ROWS_QUERY))) {
+        } else if (HIDING.contains(type) || (inTransaction && type == EventType.UNKNOWN)) {
             List.copyOf(followed)
                     .forEach(table ->
                             giveUp(table, "the binary log has an incident, or rows that are compressed or partial"));
@@ -129,6 +132,7 @@ final class BinlogEvents {
     private void map(Event event, TableMapEventData map) {
         TableName table = new TableName(map.getDatabase(), map.getTable());
         mapped.put(map.getTableId(), table);
+        written.add(table);
         if (followed.contains(table) && columns(table).size() != map.getColumnTypes().length) {
             giveUp(table, "the table's columns changed");
         } else if (followed.contains(table)) {
@@ -164,7 +168,7 @@ final class BinlogEvents {
         LoggedStatement statement = new LoggedStatement(query.getSql(), query.getDatabase());
         inTransaction = statement.begins() || (inTransaction && !statement.ends());
         for (TableName table : statement.begins() ? List.<TableName>of() : List.copyOf(followed)) {
-            switch (statement.effectOn(table)) {
+            switch (statement.effectOn(table, written.contains(table))) {
                 case NONE -> {}
                 case TRUNCATES -> send("TRUNCATE TABLE " + MySqlDialect.SQL.table(table));
                 case ALTERS -> alter(event, query, table);

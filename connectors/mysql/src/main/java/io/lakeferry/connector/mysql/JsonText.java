@@ -72,7 +72,8 @@ final class JsonText implements JsonFormatter {
     @Override
     public void value(String value) {
         append('"');
-        for (char letter : value.toCharArray()) {
+        for (int index = 0; index < value.length(); index++) {
+            char letter = value.charAt(index);
             int escape = "\"\\\b\f\n\r\t".indexOf(letter);
             append(
                     escape >= 0

@@ -71,9 +71,10 @@ final class LoggedStatement {
         return words.equals("COMMIT") || words.equals("ROLLBACK") || words.startsWith("XA COMMIT");
     }
 
-    Effect effectOn(TableName table) {
-        // The rows that these undo are in the log.
-        if (words.startsWith("ROLLBACK") || words.startsWith("XA ROLLBACK")) {
+    /** @param written whether the transaction has rows of the table */
+    Effect effectOn(TableName table, boolean written) {
+        // The rows that these undo are in the log; those of an XA transaction perhaps long before.
+        if ((written && words.startsWith("ROLLBACK")) || words.startsWith("XA ROLLBACK")) {
             return Effect.HIDES;
         }
         if (words.matches("(DROP|CREATE OR REPLACE) (DATABASE|SCHEMA) .*")) {

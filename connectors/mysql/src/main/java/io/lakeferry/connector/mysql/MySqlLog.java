@@ -26,7 +26,10 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +56,7 @@ final class MySqlLog implements SqlLog {
             "binlog_row_value_options",
             ""));
     private static final Pattern LABEL = Pattern.compile("'((?:[^']|'')*+)'");
-    private static final Set<Integer> DENIED = Set.of(1227, 1045);
+    private static final Set<Integer> DENIED = Set.of(1045, 1227, 1401);
     /** MySQL writes a commit to the log a moment before readers see it. */
     private static final Duration COMMIT_MARGIN = Duration.ofSeconds(1);
 
@@ -204,20 +207,38 @@ final class MySqlLog implements SqlLog {
         boolean exact = isMariaDb(connection);
         Binlog end = exact ? Binlog.committed(connection) : Binlog.end(connection);
         Instant time = Instant.ofEpochSecond(Statements.number(connection, "SELECT unix_timestamp()"));
-        if (!exact) {
-            cancellation.pause(COMMIT_MARGIN);
-            Waiting.until(
-                    () -> !Statements.exists(
-                            connection,
-                            "SELECT 1 FROM information_schema.processlist WHERE time > 0 AND (state LIKE '%handler commit%' OR state LIKE '%semi-sync%')"),
-                    PATIENCE,
-                    cancellation);
+        cancellation.pause(exact ? Duration.ZERO : COMMIT_MARGIN);
+        Set<String> logged = new HashSet<>(loggedButUnseen(connection));
+        if (!Waiting.until(
+                () -> logged.isEmpty() || (logged.retainAll(loggedButUnseen(connection)) && logged.isEmpty()),
+                PATIENCE,
+                cancellation)) {
+            throw ErrorCode.SOURCE_UNREACHABLE.exception(
+                    "a transaction in the source has been prepared or committing for too long for a first load to start",
+                    "End that transaction, and run the job again.");
         }
         if (!columns.equals(List.copyOf(declarations(connection, table).keySet()))) {
             throw ErrorCode.SNAPSHOT_LOST.exception(
                     "the table's columns changed while it was planned", "Run the job again.");
         }
         return LogPosition.ofLoad(name(connection, end), end.at(), time, true, Json.toText(columns));
+    }
+
+    /** The transactions whose rows are in the log and not yet in the tables, as far as the login may see them. */
+    private static List<String> loggedButUnseen(Connection connection) throws SQLException {
+        List<String> found = new ArrayList<>(Statements.list(
+                connection,
+                "SELECT id FROM information_schema.processlist WHERE time > 0 AND (state LIKE '%handler commit%' OR state LIKE '%semi-sync%') AND command = 'Query'",
+                row -> row.getString(1)));
+        try {
+            found.addAll(Statements.list(
+                    connection, "XA RECOVER", row -> HexFormat.of().formatHex(row.getBytes(4))));
+        } catch (SQLException e) {
+            if (!DENIED.contains(e.getErrorCode())) {
+                throw e;
+            }
+        }
+        return found;
     }
 
     private static String name(Connection connection, Binlog any) throws SQLException {

@@ -79,7 +79,7 @@ final class LoggedTable {
         return List.of((String[]) row.getArray(position).getArray());
     }
 
-    void check(Selection selection, Prerequisites missing) {
+    void check(Selection selection, Prerequisites missing) throws SQLException {
         List<String> key = selection.key().stream().map(SourceColumn::name).toList();
         String otherMode = "Use 'read: watermark' or 'read: full'.";
         missing.require(
@@ -105,6 +105,14 @@ final class LoggedTable {
                 selection,
                 column -> column.declared().filling() == SqlColumn.Filling.COMPUTED,
                 "the log leaves out generated columns");
+        missing.require(
+                Statements.number(
+                                connection,
+                                "SELECT count(*) - count(DISTINCT lower(attname)) FROM pg_attribute WHERE attrelid = ?::regclass",
+                                name)
+                        == 0,
+                "two of its columns differ only in letter case",
+                otherMode);
     }
 
     TableShape.Facts facts(String identity, @Nullable TableShape before) throws SQLException {

@@ -108,11 +108,27 @@ final class CaptureLog extends ServerLog {
     /** The capture job trails the tables, so the load sees all that it has captured. An instance is given its start by that job. */
     @Override
     public LogPosition begin(Connection connection, TableName table, Cancellation cancellation) throws SQLException {
-        CaptureReading.awaitCapture(connection, cancellation);
+        if (CaptureInstance.of(connection, table).stream()
+                .anyMatch(instance -> instance.start().equals(CaptureInstance.NO_POSITION))) {
+            CaptureReading.awaitCapture(connection, cancellation);
+        }
         List<CaptureInstance> instances = CaptureInstance.of(connection, table);
         String start = instances.get(instances.size() - 1).beforeStart();
         String end = CaptureInstance.position(connection, END);
         return LogPosition.ofLoad("cdc", end.compareTo(start) > 0 ? end : start, now(connection), true, null);
+    }
+
+    /** Between a change of the columns and the next instance, the older instance captured rows without them. */
+    @Override
+    boolean missesValuesOfNewColumns(Connection connection, TableName table) throws SQLException {
+        List<CaptureInstance> instances = CaptureInstance.of(connection, table);
+        return instances.size() > 1
+                && Statements.exists(
+                        connection,
+                        "SELECT 1 AS one FROM " + instances.get(0).table() + " WHERE [__$start_lsn] < 0x"
+                                + instances.get(1).start()
+                                + " AND [__$start_lsn] > ANY (SELECT ddl_lsn FROM cdc.ddl_history WHERE object_id = "
+                                + instances.get(0).objectId() + ")");
     }
 
     /** Debezium would silently raise a position to the start of each instance. */

@@ -147,10 +147,10 @@ final class CaptureReading implements ChangeLog.Reading {
                     // From its start on, the newer instance stands for both.
                     String found = CaptureInstance.position(
                             connection,
-                            "SELECT max(__$start_lsn) FROM "
-                                    + instances.get(index).table() + " WHERE __$start_lsn <= 0x" + end
+                            "SELECT max([__$start_lsn]) FROM "
+                                    + instances.get(index).table() + " WHERE [__$start_lsn] <= 0x" + end
                                     + (index + 1 < instances.size()
-                                            ? " AND __$start_lsn < 0x"
+                                            ? " AND [__$start_lsn] < 0x"
                                                     + instances.get(index + 1).start()
                                             : ""));
                     lastChange = found.compareTo(lastChange) > 0 ? found : lastChange;

@@ -28,9 +28,9 @@ import org.jspecify.annotations.Nullable;
 /** Spells the driver's values for the way through a log's spool, and decodes them to just what a full read gives. */
 public final class LogValues extends RawValues {
     /** The driver's old calendar turns the ten days that it lacks into the ten that follow. */
-    private static final LocalDate FIRST_IN_DOUBT = LocalDate.of(1582, 10, 14);
+    private static final LocalDate FIRST_IN_DOUBT = LocalDate.of(1582, 10, 5);
 
-    private static final LocalDate LAST_IN_DOUBT = LocalDate.of(1582, 10, 25);
+    private static final LocalDate LAST_IN_DOUBT = LocalDate.of(1582, 10, 24);
 
     /** The placeholder stands for a large value that is NULL, and that an update left so. */
     @Override
@@ -46,15 +46,13 @@ public final class LogValues extends RawValues {
         }
         if (value instanceof DateTimeOffset time) {
             OffsetDateTime exact = time.getOffsetDateTime();
-            return exact.getYear() <= LAST_IN_DOUBT.getYear()
-                    ? Change.UNREADABLE
-                    : spell(SqlServerAccess.OFFSET_TIME.format(exact));
+            return ifCertain(exact.toLocalDate(), SqlServerAccess.OFFSET_TIME.format(exact));
         }
         return spell(value);
     }
 
     private static byte[] ifCertain(LocalDate date, Object value) {
-        return date.isAfter(FIRST_IN_DOUBT) && date.isBefore(LAST_IN_DOUBT) ? Change.UNREADABLE : spell(value);
+        return date.isBefore(FIRST_IN_DOUBT) || date.isAfter(LAST_IN_DOUBT) ? spell(value) : Change.UNREADABLE;
     }
 
     static byte[] spell(Object value) {

@@ -40,11 +40,14 @@ abstract class ServerLog implements SqlLog {
     public final TableShape.Facts facts(Connection connection, TableName table, @Nullable TableShape before)
             throws SQLException {
         String name = TransactSql.SQL.table(table);
+        boolean filled = before != null && missesValuesOfNewColumns(connection, table);
         Map<String, TableShape.ColumnFacts> columns = new HashMap<>();
         Statements.list(
                 connection,
                 "SELECT name, column_id FROM sys.columns WHERE object_id = OBJECT_ID(?)",
-                row -> columns.put(Column.fold(row.getString(1)), TableShape.ColumnFacts.withId(row.getString(2))),
+                row -> columns.put(
+                        Column.fold(row.getString(1)),
+                        new TableShape.ColumnFacts(row.getString(2), "", List.of(), filled)),
                 name);
         return new TableShape.Facts(
                 Statements.text(connection, "SELECT OBJECT_ID(?)", name).orElseThrow(),
@@ -59,6 +62,8 @@ abstract class ServerLog implements SqlLog {
     public final List<Decoder> decoders(TableRead read, Cancellation cancellation) {
         return LogValues.decoders(read);
     }
+
+    abstract boolean missesValuesOfNewColumns(Connection connection, TableName table) throws SQLException;
 
     static Instant now(Connection connection) throws SQLException {
         return Statements.list(

@@ -83,6 +83,11 @@ final class TrackingLog extends ServerLog {
         return reaches(connection, table, version) ? Optional.empty() : SqlLog.gap(EXPIRED);
     }
 
+    @Override
+    boolean missesValuesOfNewColumns(Connection connection, TableName table) {
+        return false;
+    }
+
     /** False also for a table that is not tracked. */
     static boolean reaches(Connection connection, TableName table, long version) throws SQLException {
         return Statements.text(

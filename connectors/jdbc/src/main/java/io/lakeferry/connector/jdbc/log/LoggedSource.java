@@ -80,6 +80,7 @@ public final class LoggedSource implements Source {
         Selection selection = Selection.of(columns, request.settings());
         Prerequisites missing = new Prerequisites();
         log.check(connection, table.name(), selection, missing);
+        missing.requireUnquotedNames(table.name(), selection);
         missing.throwIfAny();
         LogPosition position = start.position();
         ReadPlan plan = position == null

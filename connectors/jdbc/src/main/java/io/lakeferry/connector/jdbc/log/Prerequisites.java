@@ -5,15 +5,20 @@ import static java.util.stream.Collectors.joining;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.source.Selection;
 import io.lakeferry.core.source.SourceColumn;
+import io.lakeferry.core.type.TableName;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Collects what a source lacks, so that its DBA hears of all at once. */
 public final class Prerequisites {
+    private static final Predicate<String> QUOTED =
+            Pattern.compile("(?s)[\"`].*|.*[\"`]|'.*'").asMatchPredicate();
+
     private final List<String> causes = new ArrayList<>();
     private final Set<String> remedies = new LinkedHashSet<>();
     private final Set<String> statements = new LinkedHashSet<>();
@@ -51,6 +56,15 @@ public final class Prerequisites {
                 names.isEmpty(),
                 why + ": " + names,
                 "Leave those columns out under 'columns', or use another read mode.");
+    }
+
+    /** Debezium takes such signs off a name, and the changes would then pass for another table's or column's. */
+    void requireUnquotedNames(TableName table, Selection selection) {
+        require(
+                table.parts().stream().noneMatch(QUOTED),
+                "its name starts or ends with a quote",
+                "Use another read mode.");
+        requireNone(selection, column -> QUOTED.test(column.name()), "these names start or end with a quote");
     }
 
     void throwIfAny() {

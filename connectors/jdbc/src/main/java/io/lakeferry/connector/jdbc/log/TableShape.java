@@ -45,14 +45,10 @@ public record TableShape(String identity, String storage, Set<String> parts, Map
      * @param id outlasts a change of the name; empty if the vendor has none
      * @param revision changes with the declaration
      * @param labels of an enumeration, in a fixed order
-     * @param filled whether older rows got a value when the column was added
+     * @param filled whether, if the column is new, rows may have values in it that the log lacks
      */
     public record ColumnFacts(String id, String revision, List<String> labels, boolean filled) {
-        public static final ColumnFacts NONE = withId("");
-
-        public static ColumnFacts withId(String id) {
-            return new ColumnFacts(id, "", List.of(), false);
-        }
+        public static final ColumnFacts NONE = new ColumnFacts("", "", List.of(), false);
     }
 
     /** @param form what decides the values beyond type, size and scale */
@@ -150,13 +146,11 @@ public record TableShape(String identity, String storage, Set<String> parts, Map
                             .anyMatch(other -> other.id().equals(mark.id()))) {
                 return Drift.Kind.VALUES.because(name + " was renamed");
             }
-            boolean filled = column.declared().notNull()
-                    || column.declared().filling() != SqlColumn.Filling.NONE
-                    || facts.columns()
-                            .getOrDefault(column.name(), ColumnFacts.NONE)
-                            .filled();
-            return filled
-                    ? Drift.Kind.VALUES.because(name + " was added with a default")
+            if (column.declared().notNull() || column.declared().filling() != SqlColumn.Filling.NONE) {
+                return Drift.Kind.VALUES.because(name + " was added with a default");
+            }
+            return facts.columns().getOrDefault(column.name(), ColumnFacts.NONE).filled()
+                    ? Drift.Kind.VALUES.because(name + " was added, and may have been given values")
                     : rewritten ? Drift.Kind.DOUBT.because(name + " was added, and the table rewritten") : null;
         }
         if (!old.copied() || !old.id().equals(mark.id())) {

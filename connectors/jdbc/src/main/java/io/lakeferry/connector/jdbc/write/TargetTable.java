@@ -168,9 +168,9 @@ final class TargetTable {
         if (last.rows() <= MAX_ROWS_TO_COUNT || !last.identity().equals(identity())) {
             return false;
         }
-        return settings.followsLog() && last.bookmark().log() != null
+        return (settings.followsLog() && last.bookmark().log() != null)
                 ? session.exists("SELECT 1 AS one FROM " + session.name(name))
-                : last.highest() != null && last.highest().equals(highest(settings));
+                : (last.highest() != null && last.highest().equals(highest(settings)));
     }
 
     /** Whether the newest rows have gone, as they do when an older copy is put back. */

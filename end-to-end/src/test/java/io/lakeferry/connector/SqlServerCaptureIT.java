@@ -1,0 +1,90 @@
+package io.lakeferry.connector;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lakeferry.contract.LogContract;
+import io.lakeferry.contract.TypeCase;
+import io.lakeferry.fixture.Capture;
+import io.lakeferry.fixture.SqlServer;
+import io.lakeferry.fixture.TestDatabase;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIf;
+
+@EnabledIf("io.lakeferry.fixture.Capture#isAvailable")
+class SqlServerCaptureIT extends LogContract {
+    private SqlServer database;
+    private Capture capture;
+    private boolean renewed;
+
+    @Override
+    protected TestDatabase newSource() {
+        database = SqlServer.newDatabase();
+        capture = new Capture(database);
+        return database;
+    }
+
+    @Override
+    protected void enable(String table) {
+        capture.enable(table);
+    }
+
+    @Override
+    protected void altered() {
+        if (renewed) {
+            capture.retype("n", "bigint");
+        } else {
+            capture.renew("subject");
+        }
+        renewed = true;
+    }
+
+    @Override
+    protected void loseLog() {
+        capture.clean();
+    }
+
+    @Override
+    protected boolean allowsTruncation() {
+        return false;
+    }
+
+    @Override
+    protected String longTextType() {
+        return "varchar(max)";
+    }
+
+    @Override
+    protected List<TypeCase> types() {
+        return Stream.concat(
+                        TypeCase.load("sqlserver.txt").stream()
+                                .filter(type -> !type.sourceType().equals("sql_variant")
+                                        && !type.literal().contains("1582")),
+                        Stream.of(new TypeCase(
+                                "datetimeoffset", "'0001-01-01 00:00:00 +00:00'", "timestamp", "0001-01-01T00:00:00Z")))
+                .toList();
+    }
+
+    @Override
+    protected List<TypeCase> refusedValues() {
+        return Stream.of("date", "datetime2", "datetimeoffset")
+                .map(type -> new TypeCase(type, "'1582-10-10'", "", "cannot be taken from the log exactly"))
+                .toList();
+    }
+
+    @Test
+    void whatTheDbaMustRunIsSpelledOut() {
+        job.entry("read: cdc").sql(TABLE);
+        assertThat(job.refusal())
+                .contains(
+                        "EXEC sys.sp_cdc_enable_table @source_schema = N'dbo', @source_name = N'subject', @role_name = NULL;");
+
+        load("").sql("ALTER TABLE subject ADD n integer", "ALTER TABLE subject ADD twice AS (2 * id) PERSISTED");
+        assertThat(job.refusal())
+                .contains(
+                        "lacks the columns n, twice",
+                        "@capture_instance = N'dbo_subject_",
+                        "NULL for computed columns: twice");
+    }
+}
