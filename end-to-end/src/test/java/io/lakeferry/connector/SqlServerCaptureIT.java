@@ -8,6 +8,7 @@ import io.lakeferry.fixture.Capture;
 import io.lakeferry.fixture.SqlServer;
 import io.lakeferry.fixture.TestDatabase;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
@@ -71,6 +72,23 @@ class SqlServerCaptureIT extends LogContract {
         return Stream.of("date", "datetime2", "datetimeoffset")
                 .map(type -> new TypeCase(type, "'1582-10-10'", "", "cannot be taken from the log exactly"))
                 .toList();
+    }
+
+    /** Babelfish's catalogue has a name in lower case in one place and as typed in another, and it misreads doubled quotes and brackets. */
+    @Override
+    protected List<String> awkwardNames() {
+        return super.awkwardNames().stream()
+                .filter(name -> !database.isBabelfish() || !name.matches(".*[]\"].*"))
+                .map(name -> database.isBabelfish() ? name.toLowerCase(Locale.ROOT) : name)
+                .filter(name -> !name.matches(".*[\\[\\\\].*"))
+                .toList();
+    }
+
+    @Test
+    void aNameThatWouldActAsAPatternIsRefused() {
+        job.entry("from: '\"a[b\"', read: cdc").sql("CREATE TABLE \"a[b\" (id integer NOT NULL PRIMARY KEY)");
+
+        assertThat(job.refusal()).contains("its name has a [ or a backslash");
     }
 
     @Test

@@ -162,7 +162,9 @@ public abstract class FollowingContract {
                 .toList();
         assertThat(times.get(0)[2]).isEqualTo(times.get(1)[1]);
         assertThat(times.get(1)[2]).isEqualTo(times.get(2)[1]);
-        assertThat(times.subList(0, 4))
+        assertThat(times)
+                .filteredOn(version -> !version[2].equals("<null>"))
+                .hasSize(4)
                 .allMatch(version -> Instant.parse(version[1]).isBefore(Instant.parse(version[2])));
         assertThat(job.verify()).isEmpty();
     }

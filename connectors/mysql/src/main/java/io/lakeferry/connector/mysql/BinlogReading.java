@@ -16,6 +16,7 @@ import io.lakeferry.core.source.LogListener;
 import io.lakeferry.core.source.LogPosition;
 import io.lakeferry.core.type.TableName;
 import java.sql.SQLException;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
@@ -35,6 +36,10 @@ final class BinlogReading implements ChangeLog.Reading {
     BinlogReading(
             Database database, boolean mariaDb, Binlog start, Map<TableName, LogPosition> tables, LogListener listener)
             throws SQLException {
+        if (!mariaDb) {
+            // Debezium's driver for MySQL cannot read its own settings in Turkish.
+            Locale.setDefault(Locale.ROOT);
+        }
         Endpoint endpoint = database.endpoint();
         Configuration url =
                 requireNonNull(Configuration.parse(database.dialect().url(endpoint)));

@@ -41,6 +41,11 @@ final class CaptureLog extends ServerLog {
     public void check(Connection connection, TableName table, Selection selection, Prerequisites missing)
             throws SQLException {
         missing.requireKey(selection);
+        // Debezium looks a table's columns up with its name as a pattern.
+        missing.require(
+                table.parts().stream().noneMatch(part -> part.contains("[") || part.contains("\\")),
+                "its name has a [ or a backslash",
+                "Use 'method: changeTracking', or another read mode.");
         missing.requireNone(
                 selection,
                 column -> column.declared().filling() == SqlColumn.Filling.COMPUTED
