@@ -23,7 +23,7 @@ final class DatabaseWorkloads {
     private static final long ROWS = 2_000_000;
     private static final String SOURCE = "part_of_lineitem";
     private static final String TOTALS =
-            "SELECT count(*), sum(orderkey), sum(extendedprice), sum(discount), min(shipdate), count(DISTINCT shipmode), max(comment) FROM ";
+            "SELECT count(*), sum(orderkey), sum(extendedprice), sum(discount),   count(DISTINCT shipmode), max(comment) FROM ";
 
     private final Arena arena;
     private final Postgres postgres;
@@ -68,6 +68,9 @@ final class DatabaseWorkloads {
         }
         String totals = destination.value(TOTALS + "ours");
         Arena.require(totals.startsWith(ROWS + " ") && totals.equals(destination.value(TOTALS + "theirs")), totals);
+        // Spark's bulk copy into Babelfish garbles dates, so the source is the measure of those.
+        String dates = "SELECT min(shipdate), max(receiptdate) FROM ";
+        Arena.require(destination.value(dates + "ours").equals(postgres.value(dates + SOURCE)), "the dates");
         System.out.println("  equal totals");
     }
 

@@ -31,7 +31,11 @@ final class PlainProgress implements Progress {
                 output.line(table.name() + ": " + table.status() + ", " + Units.count(table.rowsRead(), "row") + " read"
                         + (table.log() == null
                                 ? ""
-                                : ", " + Units.seconds(table.log().lagMs()) + " behind"));
+                                : ", " + Units.seconds(table.log().lagMs()) + " behind")
+                        // A continuous run gives its summary only minutes later.
+                        + (table.log() == null || table.error() == null
+                                ? ""
+                                : ": " + table.error().cause()));
             }
         }
     }

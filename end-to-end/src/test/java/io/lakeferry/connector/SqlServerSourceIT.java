@@ -76,6 +76,11 @@ class SqlServerSourceIT extends KeyedSourceContract {
     }
 
     @Override
+    protected boolean findsName(String name) {
+        return !database.isBabelfish() || !name.contains("\"");
+    }
+
+    @Override
     protected List<TypeCase> refusedValues() {
         return List.of(new TypeCase("nvarchar(5)", "CAST(0x00D8 AS nvarchar(5))", "", "not valid Unicode"));
     }

@@ -53,6 +53,10 @@ public abstract class SourceContract {
 
     protected abstract String longTextType();
 
+    protected boolean findsName(String name) {
+        return true;
+    }
+
     protected boolean hasType(TypeCase type) {
         return true;
     }
@@ -128,6 +132,7 @@ public abstract class SourceContract {
                 "x; drop table y"
             })
     void aNameIsNeverReadAsSqlOrAsAPath(String name) {
+        assumeTrue(findsName(name), "this server cannot look the name up");
         TableName table = new TableName(schema(), name);
         execute(
                 "CREATE TABLE " + SQL.table(table) + " (" + SQL.identifier(name) + " integer PRIMARY KEY)",

@@ -18,6 +18,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Reads through result sets. Connections share no snapshot, so a table is cut only by a key that does not change. */
@@ -65,31 +66,31 @@ public final class JdbcSource implements Source {
     @Override
     public long read(TableRead read, String split, RowSink sink, Cancellation cancellation) {
         return database.inTransaction(cancellation, connection -> {
-            read.requireUnchanged(access.describe(connection, read.relation()));
+            read.requireUnchanged(access.describeAgain(connection, read));
             String condition = split.equals(WHOLE)
                     ? read.condition()
                     : read.condition() == null ? split : split + " AND " + read.condition();
-            String digest = access.digest(connection, read);
+            RowAccess.Scan scan = access.scan(connection, read, condition);
+            Optional<String> digest = digest(connection, scan);
             long rows;
             try (Statement statement = connection.createStatement()) {
                 statement.setEscapeProcessing(false);
                 statement.setFetchSize(access.fetchRows(read.columns()));
-                rows = copy(
-                        statement.executeQuery(access.select(connection, read, condition)),
-                        read.columns(),
-                        sink,
-                        cancellation,
-                        connection);
+                rows = copy(statement.executeQuery(scan.select()), read.columns(), sink, cancellation, connection);
             }
             // Not every database keeps a table's columns as they are between two statements.
-            read.requireUnchanged(access.describe(connection, read.relation()));
-            if (!digest.equals(access.digest(connection, read))) {
+            read.requireUnchanged(access.describeAgain(connection, read));
+            if (!digest.equals(digest(connection, scan))) {
                 throw ErrorCode.SNAPSHOT_LOST.exception(
                         "the table changed while it was read, and with neither a key nor a snapshot rows could have been missed",
                         "Give it a primary key, or set ALLOW_SNAPSHOT_ISOLATION ON for its database.");
             }
             return rows;
         });
+    }
+
+    private static Optional<String> digest(Connection connection, RowAccess.Scan scan) throws SQLException {
+        return scan.digest() == null ? Optional.empty() : Statements.text(connection, scan.digest());
     }
 
     private long copy(

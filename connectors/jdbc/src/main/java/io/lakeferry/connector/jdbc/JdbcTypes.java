@@ -125,11 +125,20 @@ public final class JdbcTypes {
     public static void writeText(String text, ColumnSink sink) {
         byte[] bytes = text.getBytes(UTF_8);
         // Half a surrogate pair turns into a question mark without a word.
-        if (!new String(bytes, UTF_8).equals(text)) {
+        if (hasQuestionMark(bytes) && !new String(bytes, UTF_8).equals(text)) {
             throw new ValueException(
                     "the text is not valid Unicode",
                     "Correct the row, or copy a query that casts the column to binary.");
         }
         sink.writeBytes(bytes, 0, bytes.length);
+    }
+
+    private static boolean hasQuestionMark(byte[] bytes) {
+        for (byte value : bytes) {
+            if (value == '?') {
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -29,6 +29,12 @@ public interface RowAccess {
         public static final Layout UNKNOWN = new Layout(List.of(), false, null, List.of());
     }
 
+    /**
+     * @param select gives the columns of a read, in the forms that their readers take
+     * @param digest where the select could miss a row that moves: a query whose answer must be the same before and after
+     */
+    record Scan(String select, @Nullable String digest) {}
+
     Catalogue catalogue(Connection connection) throws SQLException;
 
     List<SourceColumn> describe(Connection connection, Relation relation) throws SQLException;
@@ -37,13 +43,12 @@ public interface RowAccess {
         return Layout.UNKNOWN;
     }
 
-    /** The statement that gives the columns of a read, in the forms that their readers take. */
-    String select(Connection connection, TableRead read, @Nullable String condition) throws SQLException;
-
-    /** Where a read could miss a row that moves: a digest of the table, which must be the same before and after. */
-    default String digest(Connection connection, TableRead read) throws SQLException {
-        return "";
+    /** The relation's columns as they are now, as far as that matters for decoding those of a read. */
+    default List<SourceColumn> describeAgain(Connection connection, TableRead read) throws SQLException {
+        return describe(connection, read.relation());
     }
+
+    Scan scan(Connection connection, TableRead read, @Nullable String condition) throws SQLException;
 
     /** How many rows the driver may hold at once. */
     default int fetchRows(List<SourceColumn> columns) {

@@ -10,6 +10,7 @@ import io.lakeferry.core.source.TableRead;
 import io.lakeferry.core.type.ColumnType;
 import io.lakeferry.core.type.SqlColumn;
 import io.lakeferry.core.type.TableName;
+import java.io.Reader;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -98,7 +99,11 @@ final class StandardAccess implements RowAccess {
     }
 
     @Override
-    public String select(Connection connection, TableRead read, @Nullable String condition) throws SQLException {
+    public Scan scan(Connection connection, TableRead read, @Nullable String condition) throws SQLException {
+        return new Scan(select(connection, read, condition), null);
+    }
+
+    private String select(Connection connection, TableRead read, @Nullable String condition) throws SQLException {
         SqlText sql = dialect.sql(connection);
         // Not every statement that gives rows may stand in brackets.
         return condition == null && read.columns().equals(describe(connection, read.relation()))

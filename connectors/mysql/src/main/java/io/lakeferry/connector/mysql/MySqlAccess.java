@@ -69,9 +69,13 @@ final class MySqlAccess implements RowAccess {
     }
 
     @Override
-    public String select(Connection connection, TableRead read, @Nullable String condition) {
-        return MySqlDialect.SQL.select(
-                read.columns().stream().map(MySqlAccess::selected).collect(joining(", ")), read.relation(), condition);
+    public Scan scan(Connection connection, TableRead read, @Nullable String condition) {
+        return new Scan(
+                MySqlDialect.SQL.select(
+                        read.columns().stream().map(MySqlAccess::selected).collect(joining(", ")),
+                        read.relation(),
+                        condition),
+                null);
     }
 
     /** The server would spell a float with six digits, and bits as bytes. */

@@ -7,13 +7,17 @@ import io.lakeferry.connector.jdbc.RowAccess;
 import io.lakeferry.connector.jdbc.SqlText;
 import io.lakeferry.connector.jdbc.Statements;
 import io.lakeferry.core.source.Catalogue;
+import io.lakeferry.core.source.ColumnSink;
 import io.lakeferry.core.source.Relation;
 import io.lakeferry.core.source.SourceColumn;
 import io.lakeferry.core.source.TableRead;
 import io.lakeferry.core.type.SqlType;
 import io.lakeferry.core.type.TableName;
 import java.io.Reader;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
@@ -40,6 +44,8 @@ final class SqlServerAccess implements RowAccess {
             .append(DateTimeFormatter.ISO_LOCAL_TIME)
             .appendPattern(" xxx")
             .toFormatter(Locale.ROOT);
+
+    private static final int SEVEN_BITS = 0x7F;
 
     private final SqlServerDialect dialect;
 
@@ -97,20 +103,8 @@ final class SqlServerAccess implements RowAccess {
     }
 
     @Override
-    public String digest(Connection connection, TableRead read) throws SQLException {
-        if (!dialect.readsUnderLocks()
-                || read.windowed()
-                || !isTable(connection, read.relation())
-                || stableIndex(connection, read.relation()).isPresent()) {
-            return "";
-        }
-        return Statements.text(
-                        connection,
-                        TransactSql.SQL.select(
-                                "concat(count_big(*), '/', CHECKSUM_AGG(BINARY_CHECKSUM(*)))",
-                                read.relation(),
-                                read.condition()))
-                .orElseThrow();
+    public List<SourceColumn> describeAgain(Connection connection, TableRead read) throws SQLException {
+        return SqlServerColumns.again(connection, read);
     }
 
     private static Optional<Indexes.Index> stableIndex(Connection connection, Relation relation) throws SQLException {
@@ -124,29 +118,40 @@ final class SqlServerAccess implements RowAccess {
      * repeat a row whose update moves it past the scan; in a window, such a row comes with the next run.
      */
     @Override
-    public String select(Connection connection, TableRead read, @Nullable String condition) throws SQLException {
+    public Scan scan(Connection connection, TableRead read, @Nullable String condition) throws SQLException {
         SqlText sql = TransactSql.SQL;
         String hints = "";
+        String digest = null;
         if (dialect.readsUnderLocks() && isTable(connection, read.relation())) {
+            Optional<Indexes.Index> stable =
+                    read.windowed() ? Optional.empty() : stableIndex(connection, read.relation());
             hints = " WITH (ROWLOCK"
-                    + stableIndex(connection, read.relation())
-                            .filter(index -> !read.windowed())
-                            .map(index -> ", INDEX(" + sql.identifier(index.name()) + ")")
-                            .orElse("")
-                    + ")";
+                    + stable.map(index -> ", INDEX(" + sql.identifier(index.name()) + ")")
+                            .orElse("") + ")";
+            if (stable.isEmpty() && !read.windowed()) {
+                digest = sql.select(
+                        "concat(count_big(*), '/', CHECKSUM_AGG(BINARY_CHECKSUM(*)))",
+                        read.relation(),
+                        read.condition());
+            }
         }
-        return sql.prelude(read.relation()) + "SELECT "
-                + read.columns().stream()
-                        .map(column -> SqlServerTypes.selected(
-                                "source." + sql.identifier(column.name()),
-                                column.declared().type()))
-                        .collect(joining(", "))
-                + " FROM " + sql.from(read.relation()) + hints + (condition == null ? "" : " WHERE " + condition);
+        String columns = read.columns().stream()
+                .map(column -> SqlServerTypes.selected(
+                        "source." + sql.identifier(column.name()),
+                        column.declared().type()))
+                .collect(joining(", "));
+        return new Scan(
+                sql.prelude(read.relation()) + "SELECT " + columns + " FROM " + sql.from(read.relation()) + hints
+                        + (condition == null ? "" : " WHERE " + condition),
+                digest);
     }
 
     @Override
     public Reader reader(SourceColumn column) {
         SqlType declared = column.declared().type();
+        if (column.sourceType().equals("nvarchar") || column.sourceType().equals("nchar")) {
+            return SqlServerAccess::copyUnicode;
+        }
         if (declared.kind() == SqlType.Kind.OFFSET_TIMESTAMP) {
             return JdbcTypes.object(
                     String.class, (text, sink) -> JdbcTypes.writeTime(OffsetDateTime.parse(text, OFFSET_TIME), sink));
@@ -156,5 +161,32 @@ final class SqlServerAccess implements RowAccess {
                         LocalTime.class,
                         (value, sink) -> JdbcTypes.writeText(SqlServerTypes.time(value, declared.scale()), sink))
                 : JdbcTypes.reader(column.type());
+    }
+
+    /** The driver's own decoding is slow, and replaces half a surrogate pair without a word. */
+    private static void copyUnicode(ResultSet row, int position, ColumnSink sink) throws SQLException {
+        byte[] units = row.getBytes(position);
+        if (units == null) {
+            sink.writeNull();
+            return;
+        }
+        int seen = 0;
+        for (int index = 0; index + 1 < units.length; index += 2) {
+            seen |= units[index] | (units[index + 1] << Byte.SIZE);
+        }
+        if ((seen & ~SEVEN_BITS) != 0) {
+            JdbcTypes.writeText(
+                    ByteBuffer.wrap(units)
+                            .order(ByteOrder.LITTLE_ENDIAN)
+                            .asCharBuffer()
+                            .toString(),
+                    sink);
+            return;
+        }
+        int length = units.length / 2;
+        for (int index = 1; index < length; index++) {
+            units[index] = units[2 * index];
+        }
+        sink.writeBytes(units, 0, length);
     }
 }

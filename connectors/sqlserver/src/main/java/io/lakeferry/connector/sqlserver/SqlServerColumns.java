@@ -1,9 +1,12 @@
 package io.lakeferry.connector.sqlserver;
 
+import static java.util.stream.Collectors.toMap;
+
 import io.lakeferry.connector.jdbc.Statements;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.source.Relation;
 import io.lakeferry.core.source.SourceColumn;
+import io.lakeferry.core.source.TableRead;
 import io.lakeferry.core.type.Column;
 import io.lakeferry.core.type.SqlColumn;
 import io.lakeferry.core.type.TableName;
@@ -24,6 +27,18 @@ final class SqlServerColumns {
     private record Facts(
             boolean notNull, int keyPosition, SqlColumn.Filling filling, SqlServerTypes.@Nullable Collation collation) {
         static final Facts NONE = new Facts(false, 0, SqlColumn.Filling.NONE, null);
+
+        static Facts of(SqlColumn column) {
+            String collation = column.type().collation();
+            return new Facts(
+                    column.notNull(),
+                    column.keyPosition(),
+                    column.filling(),
+                    collation == null
+                            ? null
+                            : new SqlServerTypes.Collation(
+                                    collation, column.type().charset()));
+        }
     }
 
     private static final String FACTS = """
@@ -36,7 +51,7 @@ final class SqlServerColumns {
     private SqlServerColumns() {}
 
     static List<SourceColumn> of(Connection connection, Relation relation) throws SQLException {
-        String none = TransactSql.SQL.prelude(relation) + TransactSql.SQL.select("TOP 0 *", relation, null);
+
         Map<String, Facts> facts =
                 relation instanceof Relation.Table table ? facts(connection, table.name()) : Map.of();
         if (relation instanceof Relation.Table table
@@ -47,6 +62,20 @@ final class SqlServerColumns {
                     "the source has no such table, or this user may not see it",
                     "Check the spelling, the schema, databaseName in the url, and the grants.");
         }
+        return ofResult(connection, relation, facts);
+    }
+
+    /** Takes the catalogue's facts from the read: none of them changes how a value is decoded. */
+    static List<SourceColumn> again(Connection connection, TableRead read) throws SQLException {
+        return ofResult(
+                connection,
+                read.relation(),
+                read.columns().stream().collect(toMap(SourceColumn::name, column -> Facts.of(column.declared()))));
+    }
+
+    private static List<SourceColumn> ofResult(Connection connection, Relation relation, Map<String, Facts> facts)
+            throws SQLException {
+        String none = TransactSql.SQL.prelude(relation) + TransactSql.SQL.select("TOP 0 *", relation, null);
         return Statements.query(connection, none, rows -> {
             ResultSetMetaData metadata = rows.getMetaData();
             List<SourceColumn> columns = new ArrayList<>();
