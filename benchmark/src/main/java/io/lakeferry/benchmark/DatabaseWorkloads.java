@@ -23,7 +23,7 @@ final class DatabaseWorkloads {
     private static final long ROWS = 2_000_000;
     private static final String SOURCE = "part_of_lineitem";
     private static final String TOTALS =
-            "SELECT count(*), sum(orderkey), sum(extendedprice), sum(discount),   count(DISTINCT shipmode), max(comment) FROM ";
+            "SELECT count(*), sum(orderkey), sum(extendedprice), sum(discount), count(DISTINCT shipmode), max(comment) FROM ";
 
     private final Arena arena;
     private final Postgres postgres;

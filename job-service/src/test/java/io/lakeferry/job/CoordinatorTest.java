@@ -345,8 +345,11 @@ class CoordinatorTest {
     void theRunsThatTheFirstReleaseStoredGoOn() throws SQLException {
         try (Connection connection = database.getConnection();
                 Statement statement = connection.createStatement()) {
-            statement.execute("DELETE FROM worker; RUNSCRIPT FROM 'classpath:/first-release.sql'");
+            statement.execute("DROP ALL OBJECTS");
+            Flyway.configure().dataSource(database).target("1").load().migrate();
+            statement.execute("RUNSCRIPT FROM 'classpath:/first-release.sql'");
         }
+        Flyway.configure().dataSource(database).load().migrate();
 
         tick(2 * LEASE_TICKS);
         while (orders.stream().anyMatch(Order.Assign.class::isInstance)) {
