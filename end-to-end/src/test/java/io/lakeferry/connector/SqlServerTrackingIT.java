@@ -1,51 +1,96 @@
 package io.lakeferry.connector;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
-import io.lakeferry.contract.DirectCopy;
 import io.lakeferry.contract.Scenario;
+import io.lakeferry.core.job.Endpoint;
 import io.lakeferry.fixture.SqlServer;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Babelfish cannot parse CHANGETABLE, so this needs Microsoft's server. */
 @EnabledIf(SqlServer.IS_AVAILABLE)
 class SqlServerTrackingIT {
     @TempDir
     Path directory;
 
-    @Test
-    void netChangesArriveUntilTheyExpire() throws IOException {
-        SqlServer database = SqlServer.newDatabase();
-        assumeFalse(database.isBabelfish());
-        try (Scenario job = new Scenario(database, directory, DirectCopy.delta(directory))
+    private SqlServer database;
+    private Scenario job;
+
+    @BeforeEach
+    void track() {
+        database = SqlServer.newDatabase();
+        Endpoint plain = database.endpoint();
+        boolean standsIn = database.isBabelfish();
+        job = new Scenario(
+                        new Endpoint(
+                                "source",
+                                plain.url() + (standsIn ? TrackingStandIn.URL_OPTION : ""),
+                                plain.user(),
+                                plain.password(),
+                                "/"),
+                        directory)
                 .entry("read: cdc")
-                .cdc("method: changeTracking")) {
-            job.sql(
-                    "CREATE TABLE subject (id integer PRIMARY KEY, name varchar(9), twice AS (2 * id))",
-                    "INSERT INTO subject (id, name) VALUES (1, 'a'), (2, 'b'), (3, 'c')");
-            database.execute(job.refusal()
-                    .lines()
+                .cdc("method: changeTracking");
+        database.execute(
+                "CREATE TABLE subject (id integer PRIMARY KEY, name nvarchar(9), twice AS (2 * id) PERSISTED)",
+                "INSERT INTO subject (id, name) VALUES (1, 'a'), (2, 'b'), (3, 'c')");
+        if (standsIn) {
+            TrackingStandIn.prepare(database);
+        }
+        String refusal = job.refusal();
+        assertThat(refusal).contains("SET CHANGE_TRACKING = ON", "ENABLE CHANGE_TRACKING;");
+        if (standsIn) {
+            TrackingStandIn.enable(database);
+        } else {
+            database.execute(refusal.lines()
                     .dropWhile(line -> !line.contains("DBA"))
                     .skip(1)
                     .toArray(String[]::new));
-            job.run();
-
-            job.sql(
-                            "UPDATE subject SET name = 'a2' WHERE id = 1",
-                            "DELETE FROM subject WHERE id = 2",
-                            "UPDATE subject SET id = 30 WHERE id = 3")
-                    .run();
-            assertThat(job.rows()).containsExactly("1 a2 2", "30 c 60");
-            assertThat(job.verify()).isEmpty();
-
-            assertThat(job.sql("INSERT INTO subject (id) VALUES (4)", "TRUNCATE TABLE subject")
-                            .refusal())
-                    .contains("truncated", "lakeferry reset");
         }
+    }
+
+    @AfterEach
+    void close() {
+        job.close();
+    }
+
+    private void change() {
+        job.run();
+        database.execute(
+                "UPDATE subject SET name = 'unseen' WHERE id = 1",
+                "UPDATE subject SET name = N'é' WHERE id = 1",
+                "DELETE FROM subject WHERE id = 2",
+                "UPDATE subject SET id = 30 WHERE id = 3",
+                "INSERT INTO subject (id) VALUES (5)",
+                "DELETE FROM subject WHERE id = 5");
+        job.run();
+    }
+
+    @Test
+    void netChangesArriveUntilTheyExpire() throws IOException {
+        change();
+        assertThat(job.rows()).containsExactly("1 é 2", "30 c 60");
+        assertThat(job.verify()).isEmpty();
+        assertThat(job.written()).isZero();
+
+        database.execute("INSERT INTO subject (id) VALUES (4)", "TRUNCATE TABLE subject");
+        if (database.isBabelfish()) {
+            TrackingStandIn.expire(database);
+        }
+        assertThat(job.refusal()).contains("truncated", "lakeferry reset");
+    }
+
+    @Test
+    void aHistoryHasAVersionForEachRound() {
+        job.entry("read: cdc, write: history");
+        change();
+
+        assertThat(job.rows("id", "name", "is_current"))
+                .containsExactlyInAnyOrder("1 a false", "1 é true", "2 b false", "3 c false", "30 c true");
     }
 }
