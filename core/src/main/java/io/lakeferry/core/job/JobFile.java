@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.error.FileErrors;
 import io.lakeferry.core.error.LakeferryException;
-import io.lakeferry.core.type.TableName;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -13,7 +12,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
@@ -27,9 +25,6 @@ public final class JobFile {
 
     private static final int MAX_NAME_CHARACTERS = 200;
     private static final int MAX_PARALLEL_TABLES = 256;
-    private static final List<String> TABLE_KEYS = Stream.concat(
-                    Stream.of("from", "query", "to", "exclude"), SettingsReader.KEYS.stream())
-            .toList();
 
     private JobFile() {}
 
@@ -57,8 +52,9 @@ public final class JobFile {
         String name = name(job.required("name"));
         Endpoint source = endpoint(job.required("source"), "source", directory);
         Endpoint destination = endpoint(job.required("destination"), "destination", directory);
-        List<TableEntry> tables =
-                job.optional("tablesFrom").isPresent() ? List.of() : tables(job.required("tables"), defaults);
+        List<TableEntry> tables = job.optional("tablesFrom").isPresent()
+                ? List.of()
+                : TableEntryReader.tables(job.required("tables"), defaults);
         return new Job(
                 name,
                 source,
@@ -92,7 +88,8 @@ public final class JobFile {
             throw value.invalid("the job has both tables and tablesFrom", "Keep one.");
         }
         YamlValue.Fields fields = value.fields(List.of("side", "table", "query", "dataSet"));
-        NamePattern table = fields.optional("table").map(JobFile::pattern).orElse(null);
+        NamePattern table =
+                fields.optional("table").map(TableEntryReader::pattern).orElse(null);
         if ((table != null) == fields.optional("query").isPresent() || (table != null && table.hasWildcard())) {
             throw value.invalid(
                     "tablesFrom needs exactly one table or query", "Write, for example, 'table: dbo.Metadata'.");
@@ -174,79 +171,5 @@ public final class JobFile {
             throw value.invalid("a reference must say where its value is", "Write ${env:NAME} or ${file:PATH}.");
         }
         return text;
-    }
-
-    private static List<TableEntry> tables(YamlValue value, Map<String, YamlValue> defaults) {
-        List<YamlValue> items = value.items();
-        if (items.isEmpty() || items.size() > Job.MAX_TABLES) {
-            throw value.invalid(
-                    "the job lists " + items.size() + " tables",
-                    "List 1 to " + Job.MAX_TABLES + " entries such as '- from: public.sales'.");
-        }
-        return items.stream()
-                .map(item -> table(item.fields(TABLE_KEYS), defaults))
-                .toList();
-    }
-
-    private static TableEntry table(YamlValue.Fields fields, Map<String, YamlValue> defaults) {
-        YamlValue entry = fields.owner();
-        TableSettings settings = SettingsReader.read(fields, defaults);
-        Optional<NamePattern> from = fields.optional("from").map(JobFile::pattern);
-        Optional<YamlValue> query = fields.optional("query");
-        Optional<YamlValue> exclude = fields.optional("exclude");
-        Optional<YamlValue> to = fields.optional("to");
-        if (from.isPresent() == query.isPresent()) {
-            throw entry.invalid(
-                    "a table needs exactly one of from and query", "Give one; each table starts with '- '.");
-        }
-        if (from.isPresent() && from.get().hasWildcard()) {
-            List<NamePattern> excluded = exclude.map(YamlValue::items).orElse(List.of()).stream()
-                    .map(JobFile::pattern)
-                    .toList();
-            return new TableEntry.Wildcard(
-                    entry.place(),
-                    from.get(),
-                    excluded,
-                    to.map(JobFile::targetSchema).orElse(null),
-                    settings);
-        }
-        if (exclude.isPresent()) {
-            throw exclude.get().invalid("exclude applies only to a wildcard", "Remove it, or put a * in from.");
-        }
-        if (from.isPresent()) {
-            return new TableEntry.Named(
-                    entry.place(), from.get(), to.map(JobFile::target).orElse(null), settings);
-        }
-        if (settings.followsLog()) {
-            throw entry.invalid(
-                    "'read: cdc' follows a table, and cannot follow a query",
-                    "Use 'from' and 'columns', or 'read: watermark'.");
-        }
-        return new TableEntry.Query(entry.place(), query.orElseThrow().sql(), target(fields.required("to")), settings);
-    }
-
-    private static NamePattern pattern(YamlValue value) {
-        return NamePattern.parse(value.text())
-                .orElseThrow(
-                        () -> value.invalid(
-                                "'" + value.text() + "' is not a table name",
-                                "Write name or schema.name, with double quotes around a part that holds a dot: public.\"a.b\"."));
-    }
-
-    private static TableName target(YamlValue value) {
-        NamePattern pattern = pattern(value);
-        if (pattern.hasWildcard()) {
-            throw value.invalid("one table cannot go to a wildcard", "Write the destination table's name.");
-        }
-        return pattern.asTyped();
-    }
-
-    private static String targetSchema(YamlValue value) {
-        NamePattern pattern = pattern(value);
-        NamePattern.Part schema = pattern.schema();
-        if (schema == null || schema.hasWildcard() || !pattern.name().equals(new NamePattern.Part("*", false))) {
-            throw value.invalid("a wildcard cannot go to one table", "Write 'to: SCHEMA.*', or leave it out.");
-        }
-        return schema.text();
     }
 }
