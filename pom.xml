@@ -24,6 +24,7 @@
     <module>connectors/mysql</module>
     <module>connectors/delta</module>
     <module>messaging</module>
+    <module>server</module>
     <module>job-service</module>
     <module>extractor-service</module>
     <module>loader-service</module>
@@ -82,6 +83,11 @@
       <dependency>
         <groupId>io.lakeferry</groupId>
         <artifactId>lakeferry-messaging</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lakeferry</groupId>
+        <artifactId>lakeferry-server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -353,6 +359,16 @@
         <groupId>org.snakeyaml</groupId>
         <artifactId>snakeyaml-engine</artifactId>
         <version>3.2</version>
+      </dependency>
+      <dependency>
+        <groupId>com.cronutils</groupId>
+        <artifactId>cron-utils</artifactId>
+        <version>9.2.1</version>
+      </dependency>
+      <dependency>
+        <groupId>com.nimbusds</groupId>
+        <artifactId>oauth2-oidc-sdk</artifactId>
+        <version>11.39</version>
       </dependency>
       <dependency>
         <groupId>org.jspecify</groupId>

@@ -7,24 +7,12 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>lakeferry-job-service</artifactId>
-  <description>Accepts run commands and coordinates runs</description>
+  <description>Keeps jobs, connections and schedules, serves the API, and coordinates runs</description>
 
   <dependencies>
     <dependency>
       <groupId>io.lakeferry</groupId>
-      <artifactId>lakeferry-messaging</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.quarkus</groupId>
-      <artifactId>quarkus-flyway</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.quarkus</groupId>
-      <artifactId>quarkus-jdbc-postgresql</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.flywaydb</groupId>
-      <artifactId>flyway-database-postgresql</artifactId>
+      <artifactId>lakeferry-server</artifactId>
     </dependency>
     <dependency>
       <groupId>com.h2database</groupId>

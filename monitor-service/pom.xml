@@ -7,12 +7,28 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>lakeferry-monitor-service</artifactId>
-  <description>Folds status events into run statistics</description>
+  <description>Folds status events into run statistics, and serves the dashboard</description>
 
   <dependencies>
     <dependency>
       <groupId>io.lakeferry</groupId>
-      <artifactId>lakeferry-messaging</artifactId>
+      <artifactId>lakeferry-server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+      <version>1.10.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.mvnpm</groupId>
+      <artifactId>htm</artifactId>
+      <version>3.1.1</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

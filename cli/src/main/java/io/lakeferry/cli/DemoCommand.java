@@ -6,8 +6,10 @@ import io.lakeferry.core.destination.Reset;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.error.FileErrors;
 import io.lakeferry.core.event.RunCommand;
+import io.lakeferry.core.job.ConnectionsFile;
 import io.lakeferry.core.job.Job;
 import io.lakeferry.core.job.JobFile;
+import io.lakeferry.core.plan.Resets;
 import io.lakeferry.core.plan.TableCopy;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,28 +22,34 @@ import java.util.Properties;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
         name = "demo",
         description =
-                "Create a sample database, copy it into Delta tables in full and then by watermark, and show the result.")
+                "Create a sample database, copy it into Delta tables in full and then by watermark, and serve the dashboard.")
 final class DemoCommand implements Callable<Integer> {
     private static final String HEADING = "# Written by 'lakeferry demo'.";
     private static final String JOB = HEADING + """
 
             name: demo
-            source:
-              url: %s
-            destination:
-              url: ./lake
+            source: {connection: sample}
+            destination: {connection: lake}
             defaults: {read: watermark, write: append}
             tables:
               - {from: shop.item, watermark: item_id}
               - {from: shop.sales, watermark: sales_date}
             """;
     private static final String WITH_THIRD_TABLE = JOB + "  - {from: shop.store, watermark: store_id}\n";
+
+    private static final String CONNECTIONS = HEADING + """
+
+            connections:
+              sample:
+                url: %s
+              lake:
+                url: ./lake
+            """;
 
     private record Step(String story, String sql, String job) {}
 
@@ -63,37 +71,57 @@ final class DemoCommand implements Callable<Integer> {
             description = "Where the sample goes (default: ${DEFAULT-VALUE}).")
     Path directory = Path.of("lakeferry-demo");
 
-    @Mixin
-    JobRunner runner = new JobRunner();
+    @Option(
+            names = "--port",
+            paramLabel = "N",
+            description = "The dashboard's port (default: ${DEFAULT-VALUE}; 0: any).")
+    int port = ServeCommand.USUAL_PORT;
+
+    @Option(names = "--no-serve", description = "End after the copies.")
+    boolean ends;
+
+    private final RunFollower follower = new RunFollower();
 
     @Override
     public Integer call() throws InterruptedException {
         Path jobFile = directory.resolve("job.yaml");
+        Path connections = directory.resolve(ConnectionsFile.USUAL_NAME);
+        LocalServer server;
+        int exitCode;
         String url = "jdbc:h2:" + directory.toAbsolutePath().normalize().resolve("sample") + ";DATABASE_TO_LOWER=TRUE";
         try {
             if (directory.toAbsolutePath().toString().contains(";")) {
                 throw new IOException("H2 cannot have a semicolon in its path");
             }
-            if (Files.exists(jobFile) && !Files.readString(jobFile).startsWith(HEADING)) {
-                throw new IOException("it holds a job.yaml that is not the demo's");
+            for (Path file : List.of(jobFile, connections)) {
+                if (Files.exists(file) && !Files.readString(file).startsWith(HEADING)) {
+                    throw new IOException("it holds a " + file.getFileName() + " that is not the demo's");
+                }
             }
-            Files.createDirectories(directory);
+            server = LocalServer.start(directory, ServeCommand.LOOPBACK, ends ? 0 : port, 0);
+            Files.writeString(connections, CONNECTIONS.formatted(Json.toText(url + ";IFEXISTS=TRUE")));
+            ApplyCommand.apply(List.of(connections), server.clientAsAdmin(), line -> {});
             try (Connection connection = new org.h2.Driver().connect(url, new Properties());
                     Statement sample = connection.createStatement()) {
                 sample.execute("RUNSCRIPT FROM 'classpath:/demo/sample.sql' CHARSET 'UTF-8'");
-                return play(sample, jobFile, url);
+                exitCode = play(sample, jobFile, server.clientAsAdmin());
             }
         } catch (IOException | SQLException e) {
             throw ErrorCode.INVALID_SETTING.exception(
                     "cannot put the sample into " + directory + ": " + FileErrors.reason(e),
                     "Name another folder with --directory.");
         }
+        if (exitCode == ExitCode.SUCCEEDED && !ends) {
+            Output.STANDARD.line("");
+            server.serve(Output.STANDARD, true);
+        }
+        return exitCode;
     }
 
-    private int play(Statement sample, Path jobFile, String url)
-            throws IOException, SQLException, InterruptedException {
-        Output output = runner.commentary();
-        Job whole = write(jobFile, WITH_THIRD_TABLE, url);
+    private int play(Statement sample, Path jobFile, ServerClient server) throws IOException, SQLException {
+        Output output = Output.STANDARD;
+        RemoteRuns runs = new RemoteRuns(server);
+        Job whole = JobFile.read(Files.writeString(jobFile, WITH_THIRD_TABLE));
         List<TableCopy> tables = new JobArguments().tables(whole);
         int exitCode = startOver(whole, tables);
         output.line("Created a sample database and " + jobFile + ".");
@@ -102,9 +130,11 @@ final class DemoCommand implements Callable<Integer> {
             output.line("");
             output.line((index + 1) + ". " + step.story());
             sample.execute(step.sql());
-            Job job = write(jobFile, step.job(), url);
-            exitCode =
-                    runner.run(job, RunCommand.of(job.name(), UUID.randomUUID().toString()));
+            ApplyCommand.apply(List.of(Files.writeString(jobFile, step.job())), server, line -> {});
+            exitCode = follower.follow(
+                    runs,
+                    runs.start(RunCommand.of(whole.name(), UUID.randomUUID().toString())),
+                    run -> {});
         }
         if (exitCode != ExitCode.SUCCEEDED) {
             return exitCode;
@@ -123,10 +153,6 @@ final class DemoCommand implements Callable<Integer> {
                 .filter(table ->
                         !destination.inspect(table.to(), table.settings()).holdsForeignRows())
                 .toList();
-        return ResetCommand.reset(job, own, Reset.REPLACE, line -> {});
-    }
-
-    private static Job write(Path jobFile, String template, String url) throws IOException {
-        return JobFile.read(Files.writeString(jobFile, template.formatted(Json.toText(url + ";IFEXISTS=TRUE"))));
+        return ResetCommand.print(Resets.carryOut(destination, job.name(), own, Reset.REPLACE), line -> {});
     }
 }

@@ -29,22 +29,35 @@ import org.jspecify.annotations.Nullable;
 /** A real single-node Kafka on free loopback ports. A random password keeps other users of the machine from the rows. */
 public final class EmbeddedKafka implements AutoCloseable {
     private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
-    private static final String HOST = LOOPBACK instanceof Inet6Address ? "[::1]" : LOOPBACK.getHostAddress();
+    static final String HOST = LOOPBACK instanceof Inet6Address ? "[::1]" : LOOPBACK.getHostAddress();
 
+    private static final String CLUSTER = new Uuid(0x6c616b6566657272L, 1).toString();
     private static final String LOGIN =
             "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"lakeferry\" password=\"%s\"";
 
     private final Path directory;
-    private final String password = UUID.randomUUID().toString();
+    private final String password;
+    private final boolean lasting;
     private final int brokerPort;
     private final int controllerPort;
     private @Nullable KafkaRaftServer server;
 
     public EmbeddedKafka(Path directory) {
+        this(directory, UUID.randomUUID().toString(), 0, false);
+    }
+
+    /** One that starts again on the files of its last start. */
+    static EmbeddedKafka lasting(Path directory, String password, int port) {
+        return new EmbeddedKafka(directory, password, port, true);
+    }
+
+    private EmbeddedKafka(Path directory, String password, int port, boolean lasting) {
+        this.password = password;
+        this.lasting = lasting;
         // The broker changes the case of its own settings in the default locale, and so cannot start in Turkish.
         Locale.setDefault(Locale.ROOT);
         this.directory = directory.resolve("kafka");
-        try (ServerSocket broker = new ServerSocket(0, 1, LOOPBACK);
+        try (ServerSocket broker = new ServerSocket(port, 1, LOOPBACK);
                 ServerSocket controller = new ServerSocket(0, 1, LOOPBACK)) {
             this.brokerPort = broker.getLocalPort();
             this.controllerPort = controller.getLocalPort();
@@ -76,7 +89,8 @@ public final class EmbeddedKafka implements AutoCloseable {
             new Formatter()
                     .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
                     .setNodeId(1)
-                    .setClusterId(Uuid.randomUuid().toString())
+                    .setClusterId(CLUSTER)
+                    .setIgnoreFormatted(true)
                     .setDirectories(List.of(directory.toString()))
                     .setMetadataLogDirectory(directory.toString())
                     .setControllerListenerName("CONTROLLER")
@@ -103,6 +117,12 @@ public final class EmbeddedKafka implements AutoCloseable {
         settings.put("listener.name.broker.plain.sasl.jaas.config", login);
         settings.put("listener.name.controller.plain.sasl.jaas.config", login);
         settings.put("log.dirs", List.of(directory.toString()));
+        if (lasting) {
+            // After a kill, the broker can register again only once its last session has ended.
+            settings.put("broker.session.timeout.ms", "6000");
+            settings.put("broker.heartbeat.interval.ms", "500");
+            settings.put("controlled.shutdown.enable", "true");
+        }
         return settings;
     }
 

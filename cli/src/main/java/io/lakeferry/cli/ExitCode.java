@@ -12,12 +12,21 @@ final class ExitCode {
     /** What shells report for Ctrl-C. */
     static final int CANCELLED = 130;
 
+    private static volatile boolean skipsHooks;
+
     private ExitCode() {}
+
+    /** Runs at Ctrl-C or SIGTERM, but not when the command ends by itself. */
+    static void onSignal(Runnable action) {
+        skipsHooks = true;
+        Runtime.getRuntime().addShutdownHook(new Thread(action));
+    }
 
     static int of(Problem problem) {
         return problem.code() == ErrorCode.INVALID_JOB
                         || problem.code() == ErrorCode.INVALID_COMMAND
                         || problem.code() == ErrorCode.INVALID_SETTING
+                        || problem.code() == ErrorCode.NOT_FOUND
                 ? BAD_JOB
                 : FAILED;
     }
@@ -32,7 +41,7 @@ final class ExitCode {
     /** Everything that must last is in the destination, so the broker and its clients need no slow, orderly stop. */
     static void exit(int code) {
         Output.STANDARD.stream().flush();
-        if (DataDirectory.removeOwn()) {
+        if (DataDirectory.removeOwn() || skipsHooks) {
             Runtime.getRuntime().halt(code);
         }
         System.exit(code);

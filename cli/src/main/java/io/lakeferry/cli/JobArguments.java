@@ -3,12 +3,14 @@ package io.lakeferry.cli;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.job.Job;
 import io.lakeferry.core.job.JobFile;
+import io.lakeferry.core.job.JobText;
 import io.lakeferry.core.job.NamePattern;
 import io.lakeferry.core.job.TableEntry;
 import io.lakeferry.core.plan.TableCopy;
 import io.lakeferry.core.plan.TableResolver;
 import io.lakeferry.core.source.Catalogue;
 import io.lakeferry.core.source.Source;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -16,13 +18,23 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** A command's job file, and the tables that it is limited to. */
 final class JobArguments {
-    @Parameters(index = "0", paramLabel = "JOB", description = "The job file, in YAML or JSON.")
-    Path file = Path.of("");
+    static final String CONNECTIONS = "The connections that the job names (default: connections.yaml beside it).";
+
+    @Parameters(
+            index = "0",
+            paramLabel = "JOB",
+            description = "The job file, in YAML or JSON; with --server, the name of a saved job.")
+    String job = "";
+
+    @Option(names = "--connections", paramLabel = "FILE", description = CONNECTIONS)
+    @Nullable
+    Path connections;
 
     @Parameters(index = "1..*", paramLabel = "TABLE", description = "Only these tables, by their 'to'.")
     List<String> named = new ArrayList<>();
@@ -31,7 +43,22 @@ final class JobArguments {
     List<String> only = new ArrayList<>();
 
     Job job() {
-        return JobFile.read(file);
+        return JobFile.read(Path.of(job), connections);
+    }
+
+    /** On a server. The job's file stands for its name. */
+    String savedName() {
+        return job.matches("(?i).*\\.(ya?ml|json)") && Files.isRegularFile(Path.of(job))
+                ? JobText.read(Path.of(job)).name()
+                : job;
+    }
+
+    /** Null for all. */
+    @Nullable
+    List<String> typedTables() {
+        return choosesAll()
+                ? null
+                : Stream.concat(named.stream(), only.stream()).toList();
     }
 
     boolean choosesAll() {

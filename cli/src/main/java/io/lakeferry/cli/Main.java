@@ -18,11 +18,15 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             DemoCommand.class,
             RunJobCommand.class,
+            ServeCommand.class,
             ValidateCommand.class,
             ShowCommand.class,
             VerifyCommand.class,
             ResetCommand.class,
-            ReleaseCommand.class
+            ReleaseCommand.class,
+            ApplyCommand.class,
+            ListCommand.class,
+            CancelCommand.class
         })
 public final class Main {
     @Option(

@@ -7,7 +7,9 @@ import io.lakeferry.core.source.Source;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -18,9 +20,13 @@ final class ReleaseCommand implements Callable<Integer> {
     @Parameters(paramLabel = "JOB", description = "The job file, in YAML or JSON.")
     Path file = Path.of("");
 
+    @Option(names = "--connections", paramLabel = "FILE", description = JobArguments.CONNECTIONS)
+    @Nullable
+    Path connections;
+
     @Override
     public Integer call() {
-        Job job = JobFile.read(file);
+        Job job = JobFile.read(file, connections);
         try (Source source = Endpoints.source(job)) {
             Optional<String> released = Endpoints.at(
                     job.source().place(), () -> source.log(job.log()).release(new Cancellation()));

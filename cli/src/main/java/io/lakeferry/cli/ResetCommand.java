@@ -1,17 +1,10 @@
 package io.lakeferry.cli;
 
-import static java.util.Objects.requireNonNull;
-
-import io.lakeferry.core.destination.Destination;
 import io.lakeferry.core.destination.Reset;
-import io.lakeferry.core.destination.TableState;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.job.Job;
-import io.lakeferry.core.plan.ResetPlan;
-import io.lakeferry.core.plan.TableCopy;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
+import io.lakeferry.core.plan.Resets;
+import io.lakeferry.job.api.JobResource;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +18,6 @@ import picocli.CommandLine.Option;
         description =
                 "Start tables over: the next run reloads each and replaces it in one commit. No row changes until then.")
 final class ResetCommand implements Callable<Integer> {
-    private record Planned(TableState state, ResetPlan plan) {}
 
     static final class Choice {
         @Option(
@@ -53,40 +45,47 @@ final class ResetCommand implements Callable<Integer> {
     @ArgGroup
     Choice choice = new Choice();
 
+    @Mixin
+    ServerOptions server = new ServerOptions();
+
     @Override
     public Integer call() {
+        if (server.isGiven()) {
+            return print(
+                    server.client()
+                            .call(
+                                    "POST",
+                                    "/jobs/" + ServerClient.encode(arguments.savedName()) + "/reset",
+                                    new JobResource.ResetRequest(arguments.typedTables(), choice.reset()),
+                                    Resets.Report.class),
+                    Output.STANDARD::line);
+        }
         Job job = arguments.job();
-        return reset(job, arguments.tables(job), choice.reset(), Output.STANDARD::line);
+        return print(
+                Resets.carryOut(Endpoints.destination(job), job.name(), arguments.tables(job), choice.reset()),
+                Output.STANDARD::line);
     }
 
-    /** Changes nothing unless every table can be reset. */
-    static int reset(Job job, List<TableCopy> copies, @Nullable Reset choice, Consumer<String> lines) {
-        Destination destination = Endpoints.destination(job);
-        Map<TableCopy, Planned> plans = new HashMap<>();
-        int exitCode = Endpoints.forEachTable(copies, copy -> {
-            TableState state = destination.inspect(copy.to(), copy.settings());
-            plans.put(copy, new Planned(state, ResetPlan.of(job.name(), copy.settings(), state, choice)));
-            lines.accept(copy.to() + ": " + plans.get(copy).plan().effect());
-        });
-        long undecided = plans.values().stream()
-                .filter(planned -> planned.plan().needsChoice())
-                .count();
+    /** Returns the exit code. */
+    static int print(Resets.Report report, Consumer<String> lines) {
+        for (Resets.Line line : report.tables()) {
+            if (line.error() == null) {
+                lines.accept(line.table() + ": " + line.effect());
+            } else {
+                Output.ERROR.problem(line.error());
+            }
+        }
+        long undecided =
+                report.tables().stream().filter(Resets.Line::needsChoice).count();
         if (undecided > 0) {
             throw ErrorCode.INVALID_COMMAND.exception(
                     "nothing was reset: " + Units.count(undecided, "table")
                             + " may hold rows that a reload would not bring back",
                     "Add --discard-rows to give them up, or --keep-rows to reload by key.");
         }
-        if (exitCode != ExitCode.SUCCEEDED) {
+        if (!report.done()) {
             lines.accept("Nothing was reset.");
-            return exitCode;
         }
-        return Endpoints.forEachTable(copies, copy -> {
-            Planned planned = requireNonNull(plans.get(copy));
-            if (planned.plan().bookmark() != null) {
-                destination.reset(
-                        job.name(), copy.to(), planned.state(), planned.plan().bookmark());
-            }
-        });
+        return report.tables().stream().allMatch(line -> line.error() == null) ? ExitCode.SUCCEEDED : ExitCode.FAILED;
     }
 }

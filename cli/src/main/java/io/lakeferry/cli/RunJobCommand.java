@@ -6,8 +6,10 @@ import io.lakeferry.core.destination.Destination;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.event.RunCommand;
 import io.lakeferry.core.job.Job;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +22,6 @@ import picocli.CommandLine.Option;
         description =
                 "Run a job once, or a continuous one until Ctrl-C. Exit 0: all copied; 1: a table failed; 2: bad job or usage.")
 final class RunJobCommand implements Callable<Integer> {
-
     @Mixin
     JobArguments arguments = new JobArguments();
 
@@ -44,25 +45,85 @@ final class RunJobCommand implements Callable<Integer> {
     @Option(names = "--once", description = "End a continuous job at the present end of the log.")
     boolean once;
 
+    @Option(
+            names = "--data-dir",
+            paramLabel = "FOLDER",
+            description = "Where embedded Kafka keeps its files during the run.")
+    Path dataDirectory = Path.of(System.getProperty("java.io.tmpdir"));
+
+    @Option(names = "--detach", description = "With --server: print the run's id, and do not follow it.")
+    boolean detach;
+
     @Mixin
-    JobRunner runner = new JobRunner();
+    ServerOptions server = new ServerOptions();
+
+    @Mixin
+    RunFollower follower = new RunFollower();
 
     @Override
-    public Integer call() throws InterruptedException {
-        Job job = arguments.job();
-        boolean repairs = from != null || to != null;
-        List<String> names = arguments.choosesAll() && !repairs && !failed ? null : chosen(job);
-        if (failed && requireNonNull(names).isEmpty()) {
-            return runner.nothingToRun(job);
-        }
+    public Integer call() {
+        return server.isGiven() || detach ? runOnServer() : runHere();
+    }
+
+    private RunCommand command(String job, @Nullable List<String> tables) {
         RunCommand command =
-                new RunCommand(RunCommand.VERSION, job.name(), UUID.randomUUID().toString(), names, from, to);
+                new RunCommand(RunCommand.VERSION, job, UUID.randomUUID().toString(), tables, from, to);
         if (!command.hasUsableWindow()) {
             throw ErrorCode.INVALID_COMMAND.exception(
                     "--from and --to repair exactly one table",
                     "Name it with --only, and give values of 1 to 200 characters.");
         }
-        return runner.run(once ? job.once() : job, command);
+        return command;
+    }
+
+    private int runOnServer() {
+        RemoteRuns runs = new RemoteRuns(server.client());
+        RunCommand command = command(arguments.savedName(), arguments.typedTables());
+        if (once || (failed && command.tables() != null)) {
+            throw ErrorCode.INVALID_COMMAND.exception(
+                    "a server takes neither --once, nor --failed with named tables", "Leave it out.");
+        }
+        Optional<String> id = failed ? runs.rerunFailed(command.job()) : Optional.of(runs.start(command));
+        if (id.isEmpty()) {
+            return follower.nothingToRun(command.job());
+        }
+        if (detach) {
+            Output.STANDARD.line(id.get());
+            return ExitCode.SUCCEEDED;
+        }
+        follower.cancelOnSignal();
+        return follower.follow(runs, id.get(), run -> {});
+    }
+
+    private int runHere() {
+        Job job = arguments.job().local(!once);
+        List<String> names = arguments.choosesAll() && from == null && to == null && !failed ? null : chosen(job);
+        if (failed && requireNonNull(names).isEmpty()) {
+            return follower.nothingToRun(job.name());
+        }
+        RunCommand command = command(job.name(), names);
+        // Mistakes that need no connection are reported before anything starts.
+        Endpoints.source(job).close();
+        Destination destination = Endpoints.destination(job);
+        FailedTables record = new FailedTables(job, destination);
+        if (names == null) {
+            record.forget();
+        }
+        // Its connections would idle throughout the run.
+        destination.close();
+        Path directory = DataDirectory.create(dataDirectory);
+        follower.cancelOnSignal();
+        LocalServices services = SingleProcess.startForOneJob(directory);
+        follower.expectRun();
+        String first = services.submit(job, command);
+        return follower.follow(services, first, run -> {
+            if (!command.repairs()) {
+                record.record(
+                        run,
+                        names == null && (run.id().equals(first) || job.timing().continuous()),
+                        Output.ERROR);
+            }
+        });
     }
 
     /** A table that has left the job since it failed is not asked for. */

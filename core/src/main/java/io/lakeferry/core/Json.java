@@ -92,6 +92,13 @@ public final class Json {
         }
     }
 
+    /** For what people send, where an unknown field is a slip. */
+    public static <T> T parseStrictly(byte[] json, Class<T> type) throws IOException {
+        return MAPPER.readerFor(type)
+                .with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES, DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                .readValue(json);
+    }
+
     public static <T> T parse(String json, Class<T> type) {
         return parse(json.getBytes(UTF_8), type);
     }

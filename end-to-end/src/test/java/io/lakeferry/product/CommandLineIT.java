@@ -43,19 +43,6 @@ class CommandLineIT {
     }
 
     @Test
-    void theDemoCopiesAndShowsItsSample() throws Exception {
-        Cli.Outcome demo = Cli.call("demo", "--directory", directory.resolve("my demo"));
-
-        assertThat(demo.exitCode()).isZero();
-        assertThat(demo.err()).isEmpty();
-        assertThat(demo.out())
-                .contains("shop.item: 60 rows", "shop.sales: 30,001 rows", "shop.store: 3 rows", "Steel tent")
-                .containsPattern(
-                        "(?s)total +succeeded +30,059 .*total +succeeded +2 .*total +succeeded +0 .*total +succeeded +3 ")
-                .doesNotContain("\u001B");
-    }
-
-    @Test
     void validatesRunsAndShowsAJob() throws Exception {
         Path job = DATABASE.writeJob(directory, "shop", """
                 - from: public.*
@@ -175,7 +162,7 @@ class CommandLineIT {
         assertThat(Cli.call("run").exitCode()).isEqualTo(2);
         assertThat(Cli.call("run", directory.resolve("absent.yaml"))).satisfies(outcome -> {
             assertThat(outcome.exitCode()).isEqualTo(2);
-            assertThat(outcome.err()).contains("absent.yaml: cannot read the job file");
+            assertThat(outcome.err()).contains("absent.yaml: cannot read the file");
         });
     }
 }

@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.lakeferry.batches.BatchWriter;
 import io.lakeferry.core.destination.Load;
+import io.lakeferry.core.error.LakeferryException;
 import io.lakeferry.core.plan.RowShaper;
 import io.lakeferry.core.plan.TableListReader;
+import io.lakeferry.core.source.ChangeLog;
+import io.lakeferry.core.source.Sample;
 import io.lakeferry.core.source.Source;
 import io.lakeferry.core.source.SourceConnector;
 import io.lakeferry.messaging.Bus;
@@ -20,6 +23,7 @@ import io.lakeferry.messaging.protocol.Frame;
 import io.lakeferry.messaging.protocol.InReader;
 import io.lakeferry.messaging.protocol.Lease;
 import io.lakeferry.messaging.protocol.Order;
+import io.lakeferry.messaging.protocol.Packed;
 import io.lakeferry.messaging.protocol.Result;
 import io.lakeferry.messaging.protocol.Role;
 import io.lakeferry.messaging.protocol.Task;
@@ -62,7 +66,8 @@ class Extractor {
         worker.start(
                 settings.slots()
                         .orElse(Math.max(4, Math.min(8, Runtime.getRuntime().availableProcessors()))),
-                0);
+                0,
+                settings.pool());
     }
 
     void stop(@Observes ShutdownEvent event) {
@@ -90,6 +95,17 @@ class Extractor {
             if (task instanceof Task.ReadSourceList read) {
                 return new Result.ListRead(TableListReader.read(loan.value(), read.list(), work.cancellation()));
             }
+            if (task instanceof Task.BrowseTables) {
+                return new Result.Browsed(
+                        Packed.of(loan.value().catalogue(work.cancellation()).tables()));
+            }
+            if (task instanceof Task.TakeSample take) {
+                return new Result.Sampled(Sample.take(loan.value(), take.relation(), take.rows(), work.cancellation()));
+            }
+            if (task instanceof Task.ReleaseLog release) {
+                release(loan.value(), release, work);
+                return new Result.Done();
+            }
             if (task instanceof Task.FindIdle survey) {
                 return IdleSurvey.run(loan.value(), survey, work.cancellation());
             }
@@ -107,6 +123,16 @@ class Extractor {
             }
             return read(loan.value(), (Task.ReadSplit) task, requireNonNull(assignment.loader()), work);
         }
+    }
+
+    private static void release(Source source, Task.ReleaseLog task, Work work) {
+        ChangeLog log;
+        try {
+            log = source.log(task.settings());
+        } catch (LakeferryException hasNone) {
+            return;
+        }
+        log.release(work.cancellation());
     }
 
     private Result plan(Source source, Task.PlanTable task, Work work) {

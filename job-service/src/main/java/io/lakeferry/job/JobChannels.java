@@ -6,6 +6,7 @@ import io.lakeferry.core.Json;
 import io.lakeferry.messaging.Bus;
 import io.lakeferry.messaging.Pulse;
 import io.lakeferry.messaging.protocol.Report;
+import io.lakeferry.server.access.FirstToken;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import io.smallrye.common.annotation.Blocking;
@@ -33,19 +34,22 @@ class JobChannels {
         this.coordinator = coordinator;
     }
 
-    void start(@Observes StartupEvent event, Bus bus) {
+    void start(@Observes StartupEvent event, Bus bus, JobFolder folder, FirstToken firstToken) {
+        folder.load();
+        firstToken.ensure();
         ticks.start(bus, Leases.TICK, Report.Tick::new);
     }
 
     void stop(@Observes ShutdownEvent event) {
         ticks.close();
-        coordinator.stop();
     }
 
     @Incoming("run-commands")
     @Blocking
     void onCommands(ConsumerRecords<String, byte[]> records) {
-        records.forEach(record -> coordinator.onCommand(requireNonNullElse(record.value(), new byte[0])));
+        List<byte[]> commands = new ArrayList<>();
+        records.forEach(record -> commands.add(requireNonNullElse(record.value(), new byte[0])));
+        coordinator.onCommands(commands);
     }
 
     @Incoming("control")

@@ -18,4 +18,12 @@ public interface JobSettings {
     /** How many tables of one run are in progress at once. */
     @WithDefault("8")
     int parallelTables();
+
+    /** How many runs are in progress at once, continuous ones aside. */
+    @WithDefault("32")
+    int parallelRuns();
+
+    /** How often a run that met a passing fault is tried again, unless its job says. */
+    @WithDefault("3")
+    int retries();
 }

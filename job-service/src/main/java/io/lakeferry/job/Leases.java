@@ -43,6 +43,7 @@ final class Leases {
             // While Kafka or job-service is away, no heartbeat could be heard; such a gap counts as a short one.
             state.advanceClock(time, TICK.multipliedBy(2));
             expire();
+            runs.onTick();
         }
     }
 
@@ -71,8 +72,7 @@ final class Leases {
         if (result instanceof Result.Failed failed) {
             // A source that cannot even be listed is reported at once: someone is probably waiting with a typing error.
             boolean transitory = failed.problem().code().recovery() == ErrorCode.Recovery.RETRY_TASK
-                    && !task.table().isRun()
-                    && !task.table().isLog();
+                    && task.table().isTable();
             if (!transitory || !retry(task, TICK.multipliedBy(task.lease().attempt()))) {
                 runs.failed(task, failed.problem());
             }

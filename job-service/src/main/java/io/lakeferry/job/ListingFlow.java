@@ -1,5 +1,7 @@
 package io.lakeferry.job;
 
+import io.lakeferry.core.error.LakeferryException;
+import io.lakeferry.core.event.StatusEvent;
 import io.lakeferry.core.job.TableEntry;
 import io.lakeferry.core.job.TableList;
 import io.lakeferry.core.plan.TableCopy;
@@ -11,8 +13,12 @@ import io.lakeferry.job.state.State;
 import io.lakeferry.job.state.TableKey;
 import io.lakeferry.messaging.protocol.Result;
 import io.lakeferry.messaging.protocol.Task;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Finds the tables of a run: reads the job's list if it has one, asks the source for its names, and the destination for its links. */
 final class ListingFlow {
@@ -33,15 +39,15 @@ final class ListingFlow {
         if (list == null) {
             askSource(selection.entries());
         } else {
-            state.tasks()
-                    .add(
-                            key,
-                            list.side() == TableList.Side.SOURCE
-                                    ? new Task.ReadSourceList(run.source().endpoint(), list)
-                                    : new Task.ReadDestinationList(
-                                            run.destination().endpoint(), list));
+            state.tasks().add(key, readList(list, run.source(), run.destination()));
         }
         state.tasks().add(key, new Task.CheckDestination(run.destination().endpoint()));
+    }
+
+    static Task readList(TableList list, Run.Side source, Run.Side destination) {
+        return list.side() == TableList.Side.SOURCE
+                ? new Task.ReadSourceList(source.endpoint(), list)
+                : new Task.ReadDestinationList(destination.endpoint(), list);
     }
 
     private void askSource(List<TableEntry> entries) {
@@ -58,11 +64,12 @@ final class ListingFlow {
         }
         Catalogue catalogue =
                 state.tasks().results(key, Result.Listed.class).get(0).catalogue();
-        List<TableCopy> copies = Commands.choose(TableResolver.resolve(entries(), catalogue), selection.tables());
+        List<TableCopy> copies = choose(TableResolver.resolve(entries(), catalogue));
         if (result instanceof Result.Groups groups) {
             run.setGroups(groups.indexes());
         } else if (copies.size() > 1
                 && !state.tasks().results(key, Result.HasLinks.class).isEmpty()) {
+            state.runs().store(run);
             state.tasks()
                     .add(
                             key,
@@ -73,6 +80,31 @@ final class ListingFlow {
         }
         state.tasks().removeAll(key);
         return Optional.of(copies);
+    }
+
+    /** A command that names a table which the job lacks fails the run, unless that has other commands to answer. */
+    private List<TableCopy> choose(List<TableCopy> copies) {
+        if (run.keys().size() == 1) {
+            return Commands.choose(copies, selection.tables());
+        }
+        Set<TableCopy> chosen = new HashSet<>();
+        Map<String, LakeferryException> refused = new LinkedHashMap<>();
+        for (String command : run.keys()) {
+            try {
+                chosen.addAll(Commands.choose(copies, state.runs().tablesOf(run.job(), command)));
+            } catch (LakeferryException e) {
+                refused.put(command, e);
+            }
+        }
+        if (chosen.isEmpty()) {
+            throw refused.values().iterator().next();
+        }
+        refused.forEach((command, refusal) -> {
+            run.forget(command);
+            state.outbox()
+                    .add(new StatusEvent.CommandRejected(StatusEvent.VERSION, List.of(command), refusal.problem()));
+        });
+        return copies.stream().filter(chosen::contains).toList();
     }
 
     private List<TableEntry> entries() {

@@ -176,7 +176,7 @@ final class LogFlow {
         boolean due = run.startedAt()
                         .plus(log.hasFailures() ? RUN_LIFE_WITH_FAILURES : RUN_LIFE)
                         .isBefore(now)
-                || state.runs().first(run.job(), Status.WAITING).isPresent();
+                || state.runs().lastWaiting(run.job()).isPresent();
         return due
                 && state.tables().countRunning(run.id()) == following
                 && state.tables().withStatus(run.id(), Status.WAITING, 1).isEmpty();
@@ -203,7 +203,7 @@ final class LogFlow {
         boolean retries = problem.code().recovery() != ErrorCode.Recovery.NONE && losses < Leases.MAX_ATTEMPTS;
         LOG.warnf(
                 "Run %s of %s could not %s the source's log: %s",
-                run.id(), run.job(), settling ? "acknowledge" : "read", problem.describe());
+                run.id(), run.job(), settling ? "acknowledge" : "read", problem.inOneLine());
         close();
         if (settling && !retries) {
             // The tables are right, and the next run acknowledges more.

@@ -3,78 +3,59 @@ package io.lakeferry.job;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.error.LakeferryException;
 import io.lakeferry.core.error.Problem;
 import io.lakeferry.core.event.Status;
 import io.lakeferry.core.job.Job;
 import io.lakeferry.core.job.TableList;
 import io.lakeferry.core.plan.TableCopy;
-import io.lakeferry.job.state.LogRun;
 import io.lakeferry.job.state.Run;
-import io.lakeferry.job.state.Runs;
 import io.lakeferry.job.state.State;
 import io.lakeferry.job.state.TableKey;
 import io.lakeferry.job.state.TableRun;
 import io.lakeferry.job.state.TaskRow;
-import io.lakeferry.messaging.Secrets;
 import io.lakeferry.messaging.protocol.Result;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Consumer;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a run from its command to its end: lists its tables, and keeps a number of them in progress. */
+/** Takes a run from its start to its end: lists its tables, and keeps a number of them in progress. */
 final class RunFlow {
     private static final Logger LOG = Logger.getLogger(RunFlow.class);
-
-    private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(30);
 
     private final State state;
     private final int parallelTables;
 
-    RunFlow(State state, int parallelTables) {
+    private final RunQueue queue;
+
+    RunFlow(State state, JobSettings settings) {
         this.state = state;
-        this.parallelTables = parallelTables;
+        this.parallelTables = settings.parallelTables();
+        this.queue = new RunQueue(state, settings);
     }
 
-    void request(byte[] message, JobCatalogue jobs, Secrets secrets) {
-        Commands.read(message, jobs, state.outbox()::add).ifPresent(request -> {
-            Job job = request.job();
-            if (!state.runs().exists(job.name(), request.idempotencyKey())) {
-                Run run = new Run(
-                        UUID.randomUUID().toString(),
-                        job.name(),
-                        request.idempotencyKey(),
-                        new Run.Side(job.source().place(), secrets.seal(job.source())),
-                        new Run.Side(job.destination().place(), secrets.seal(job.destination())));
-                run.setRepair(request.repair());
-                run.setParallelTables(job.parallelTables());
-                run.setLog(new LogRun(job.log(), job.continuous() && request.repair() == null));
-                state.runs().add(run, new Runs.Selection(job.tables(), job.tablesFrom(), request.tables()));
-                startNext(job.name());
-            }
-        });
+    RunQueue queue() {
+        return queue;
     }
 
-    /** The runs of one job go one after another. */
-    private void startNext(String job) {
-        if (state.runs().first(job, Status.RUNNING).isEmpty()) {
-            state.runs().first(job, Status.WAITING).ifPresent(run -> {
-                run.start(Instant.now());
-                state.runs().save(run);
-                new ListingFlow(state, run).start();
-                if (run.pausesFirst()) {
-                    state.tasks().postpone(TableKey.ofRun(run.id()), state.clock() + PAUSE_AFTER_FAILURE.toMillis());
-                }
-            });
+    /** Takes the steps that only time brings about. */
+    void onTick() {
+        for (Run run : state.runs().overdue(state.now())) {
+            run.markTimedOut();
+            cancel(run);
         }
+        new Scheduler(state, queue).fire();
+        queue.startWaiting();
+        state.tasks().removeExpiredProbes(state.now());
     }
 
     void completed(TaskRow task, Result result) {
+        if (task.table().isProbe()) {
+            return;
+        }
         Run run = state.runs().get(task.table().runId());
         if (task.table().isLog()) {
             new LogFlow(state, run).completed(task, result);
@@ -127,6 +108,10 @@ final class RunFlow {
     }
 
     void failed(TaskRow task, Problem problem) {
+        if (task.table().isProbe()) {
+            state.tasks().complete(task, new Result.Failed(problem));
+            return;
+        }
         Run run = state.runs().get(task.table().runId());
         if (task.table().isLog()) {
             new LogFlow(state, run).failed(problem);
@@ -163,8 +148,7 @@ final class RunFlow {
         }
     }
 
-    void cancel(String runId) {
-        Run run = state.runs().get(runId);
+    void cancel(Run run) {
         if (run.status().isFinal() || run.isCancelled()) {
             return;
         }
@@ -172,7 +156,7 @@ final class RunFlow {
         state.runs().save(run);
         for (Status status : List.of(Status.WAITING, Status.RUNNING)) {
             state.tables()
-                    .withStatus(runId, status, Job.MAX_TABLES)
+                    .withStatus(run.id(), status, Job.MAX_TABLES)
                     .forEach(table -> new TableFlow(state, run, table).cancel());
         }
         advance(run);
@@ -189,7 +173,19 @@ final class RunFlow {
         boolean logSettled = run.log() == null || new LogFlow(state, run).advance();
         if (logSettled && next.isEmpty() && state.tables().countRunning(run.id()) == 0) {
             boolean cutShort = run.isCancelled() && (run.tableCount() == 0 || any(run, Status.CANCELLED));
-            finish(run, cutShort ? Status.CANCELLED : any(run, Status.FAILED) ? Status.FAILED : Status.SUCCEEDED, null);
+            if (cutShort && run.hasTimedOut()) {
+                finish(
+                        run,
+                        Status.FAILED,
+                        ErrorCode.TIMED_OUT.problem(
+                                "the run took longer than the job's timeout",
+                                "Raise 'timeout', or look for locks and slow queries."));
+            } else {
+                finish(
+                        run,
+                        cutShort ? Status.CANCELLED : any(run, Status.FAILED) ? Status.FAILED : Status.SUCCEEDED,
+                        null);
+            }
         }
     }
 
@@ -199,31 +195,12 @@ final class RunFlow {
 
     private void finish(Run run, Status status, @Nullable Problem problem) {
         if (problem != null) {
-            LOG.warnf("Run %s of %s failed: %s", run.id(), run.job(), problem.describe());
+            LOG.warnf("Run %s of %s failed: %s", run.id(), run.job(), problem.inOneLine());
         }
         state.tasks().removeAll(TableKey.ofRun(run.id()));
-        run.finish(status, problem, Instant.now());
-        renewIfContinuous(run);
-        state.runs().save(run);
-        startNext(run.job());
-    }
-
-    /** A first run that achieved nothing is more likely mistyped than unlucky, and is the last. */
-    private void renewIfContinuous(Run run) {
-        LogRun log = run.log();
-        if (log == null
-                || !log.isContinuous()
-                || run.isCancelled()
-                || state.runs().first(run.job(), Status.WAITING).isPresent()) {
-            return;
-        }
-        boolean followed = log.tables(LogRun.Standing.ENDED).size()
-                > log.settlement().failed().size();
-        if (followed || run.isRenewal() || log.cut() != null) {
-            Run next = run.renew(!followed);
-            if (!state.runs().exists(run.job(), requireNonNull(run.successorKey()))) {
-                state.runs().add(next, state.runs().selection(run.id()));
-            }
-        }
+        run.finish(status, problem, state.now());
+        queue.followUp(run);
+        state.runs().finish(run);
+        queue.startWaiting();
     }
 }

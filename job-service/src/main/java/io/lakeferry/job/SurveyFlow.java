@@ -2,9 +2,11 @@ package io.lakeferry.job;
 
 import io.lakeferry.core.Json;
 import io.lakeferry.core.plan.TableCopy;
+import io.lakeferry.core.source.Start;
 import io.lakeferry.job.state.Run;
 import io.lakeferry.job.state.State;
 import io.lakeferry.job.state.TableKey;
+import io.lakeferry.job.state.TableRun;
 import io.lakeferry.messaging.protocol.Result;
 import io.lakeferry.messaging.protocol.Task;
 import java.util.HashMap;
@@ -58,6 +60,11 @@ final class SurveyFlow {
     void completed(Result result) {
         if (result instanceof Result.Positions positions
                 && !positions.requests().isEmpty()) {
+            positions.requests().forEach((index, request) -> {
+                TableRun table = state.tables().get(new TableKey(run.id(), index));
+                table.reach(request.start() instanceof Start.After after ? after.position() : null, null);
+                state.tables().save(run, table, false);
+            });
             state.tasks().add(key, new Task.FindIdle(run.source().endpoint(), positions.requests()));
         } else if (result instanceof Result.Idle idle) {
             idle.notes()

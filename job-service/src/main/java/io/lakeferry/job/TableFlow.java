@@ -1,7 +1,9 @@
 package io.lakeferry.job;
 
+import java.io.Reader;
 import static java.util.Objects.requireNonNull;
 
+import io.lakeferry.core.destination.Bookmark;
 import io.lakeferry.core.destination.Load;
 import io.lakeferry.core.destination.Outcome;
 import io.lakeferry.core.destination.StagedSplit;
@@ -100,6 +102,8 @@ final class TableFlow {
     }
 
     private void plan(TableState found) {
+        Bookmark last = found.bookmark();
+        table.reach(last == null ? null : last.watermark(), last == null ? null : last.log());
         if (log != null) {
             LogPosition position = found.bookmark() == null || !run.job().equals(found.owner())
                     ? null
@@ -117,7 +121,7 @@ final class TableFlow {
                         request.relation(),
                         request.settings(),
                         request.start(),
-                        state.workers().readers(),
+                        state.workers().readers(run.source().endpoint().pool()),
                         from));
         enter(new Phase.Planning(found));
     }
@@ -192,6 +196,7 @@ final class TableFlow {
             table.setRowsRead(table.rowsRead() - outcome.unchanged());
         }
         table.setWritten(outcome);
+        table.reach(load.bookmark().watermark(), load.bookmark().log());
         Status next = log != null && goesOn(log, load) ? Status.RUNNING : Status.SUCCEEDED;
         if (outcome.committed()) {
             end(next);
@@ -241,20 +246,21 @@ final class TableFlow {
     void failed(Problem problem, int attempt) {
         Phase phase = table.phase();
         if (phase instanceof Phase.Aborting aborting && problem.code() != ErrorCode.LINKED_TABLE_FAILED) {
-            LOG.warnf("Staged rows of %s stay until its next commit: %s", copy.to(), problem.describe());
+            LOG.warn("Staged rows stay until the next commit: "
+                    + problem.at(copy.problemPlace()).inOneLine());
             end(aborting.outcome());
         } else if (problem.code().recovery() == ErrorCode.Recovery.RESTART_TABLE && table.restarts() < MAX_RESTARTS) {
-            LOG.infof("Starting %s over: %s", copy.to(), problem.cause());
+            LOG.info("Starting over: " + problem.at(copy.problemPlace()).inOneLine());
             table.restart();
             stop(Status.WAITING);
         } else {
             table.setError(problem.at(copy.problemPlace()));
             LOG.warnf(
                     "Run %s of %s: %s",
-                    run.id(), run.job(), problem.at(copy.problemPlace()).describe());
+                    run.id(), run.job(), problem.at(copy.problemPlace()).inOneLine());
             // An earlier attempt at the commit may still be running somewhere, and would need its files.
             if (phase instanceof Phase.Committing && attempt > 1) {
-                table.addNote("an earlier attempt at the commit may have taken effect; check with 'lakeferry show'");
+                table.markInDoubt();
                 end(Status.FAILED);
             } else {
                 stop(Status.FAILED);

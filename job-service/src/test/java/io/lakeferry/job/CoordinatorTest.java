@@ -10,220 +10,41 @@ import io.lakeferry.core.destination.Load;
 import io.lakeferry.core.destination.Outcome;
 import io.lakeferry.core.destination.StagedLoad;
 import io.lakeferry.core.destination.StagedSplit;
-import io.lakeferry.core.destination.TableState;
 import io.lakeferry.core.error.ErrorCode;
-import io.lakeferry.core.event.RunCommand;
 import io.lakeferry.core.event.Status;
 import io.lakeferry.core.event.StatusEvent;
 import io.lakeferry.core.job.ColumnSettings;
-import io.lakeferry.core.job.Endpoint;
-import io.lakeferry.core.job.Job;
-import io.lakeferry.core.job.LogSettings;
-import io.lakeferry.core.job.NamePattern;
 import io.lakeferry.core.job.ReadMode;
 import io.lakeferry.core.job.StorageSettings;
 import io.lakeferry.core.job.TableEntry;
 import io.lakeferry.core.job.TableSettings;
+import io.lakeferry.core.job.Timing;
 import io.lakeferry.core.job.WatermarkSettings;
 import io.lakeferry.core.job.WriteMode;
-import io.lakeferry.core.source.Catalogue;
-import io.lakeferry.core.source.ReadPlan;
 import io.lakeferry.core.source.ReadRequest;
 import io.lakeferry.core.source.Relation;
-import io.lakeferry.core.source.RowIdentity;
-import io.lakeferry.core.source.SourceColumn;
-import io.lakeferry.core.source.TableRead;
-import io.lakeferry.core.type.ColumnType;
 import io.lakeferry.core.type.TableName;
-import io.lakeferry.messaging.Envelope;
-import io.lakeferry.messaging.Secrets;
-import io.lakeferry.messaging.Topic;
-import io.lakeferry.messaging.protocol.Address;
+import io.lakeferry.job.state.Runs;
 import io.lakeferry.messaging.protocol.Lease;
 import io.lakeferry.messaging.protocol.Order;
 import io.lakeferry.messaging.protocol.Report;
 import io.lakeferry.messaging.protocol.Result;
-import io.lakeferry.messaging.protocol.Role;
 import io.lakeferry.messaging.protocol.Task;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.flywaydb.core.Flyway;
-import org.h2.jdbcx.JdbcDataSource;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Plays the workers by hand. Every record goes to a new coordinator, as after a restart or to another replica. */
-class CoordinatorTest {
-    private static final LogSettings LOG = new LogSettings("owner", LogSettings.Method.LOG, "lakeferry", null, 1);
-
-    private static final Address EXTRACTOR = new Address(Role.EXTRACTOR, "extractor", 0);
-    private static final Address LOADER = new Address(Role.LOADER, "loader", 0);
-    private static final TableName TABLE = new TableName("public", "sales");
-    private static final int LEASE_TICKS = 5;
-    private static final Result LISTED = new Result.Listed(new Catalogue(List.of(TABLE), List.of(), List.of("public")));
-    private static final Result NO_TABLE = new Result.Inspected(new TableState(
-            TableState.ABSENT,
-            List.of(),
-            0,
-            null,
-            false,
-            "",
-            1,
-            true,
-            null,
-            TableState.Outsiders.NOTHING,
-            List.of(),
-            null,
-            null,
-            null));
-
-    private record Settings(Optional<Path> directory, Duration lease, int parallelTables) implements JobSettings {}
-
-    private final Settings settings = new Settings(Optional.empty(), Duration.ofSeconds(LEASE_TICKS), 8);
-    private final JdbcDataSource database = new JdbcDataSource();
-    private final JobCatalogue jobs = new JobCatalogue(settings);
-    private final List<Order> orders = new ArrayList<>();
-    private final List<StatusEvent> events = new ArrayList<>();
-    private boolean kafkaIsUp = true;
-    private long now = 1000;
-
-    @BeforeEach
-    void start() {
-        database.setURL("jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1");
-        Flyway.configure().dataSource(database).load().migrate();
-        TableEntry entry = new TableEntry.Named(
-                "job.yaml:9", NamePattern.parse("sales").orElseThrow(), null, TableSettings.DEFAULT);
-        jobs.put(new Job(
-                "shop",
-                new Endpoint("source", "url", null, null, "/"),
-                new Endpoint("destination", "lake", null, null, "/"),
-                List.of(entry),
-                null,
-                null,
-                LOG,
-                false));
-        tick(1);
-    }
-
-    private Coordinator coordinator() {
-        return new Coordinator(database, this::deliver, jobs, new Secrets(Optional.of("k".repeat(32))), settings);
-    }
-
-    private CompletableFuture<Void> deliver(Envelope envelope) {
-        if (!kafkaIsUp) {
-            return CompletableFuture.failedFuture(new IOException("down"));
-        }
-        if (envelope.topic() == Topic.STATUS_EVENTS) {
-            events.add(Json.parse(envelope.value(), StatusEvent.class));
-        } else {
-            orders.add(Json.parse(envelope.value(), Order.class));
-        }
-        return CompletableFuture.completedFuture(null);
-    }
-
-    /** Twice, as Kafka may deliver it. */
-    private void report(Report report) {
-        coordinator().onReports(Collections.nCopies(2, new Coordinator.TimedReport(report, now)));
-    }
-
-    private void tick(int count, Order.Assign... held) {
-        for (int i = 0; i < count; i++) {
-            now += 1000;
-            report(new Report.Heartbeat(
-                    EXTRACTOR,
-                    4,
-                    0,
-                    Stream.of(held)
-                            .map(order -> new Report.Held(order.lease(), 0))
-                            .toList()));
-            report(new Report.Heartbeat(LOADER, 4, 4, List.of()));
-            report(new Report.Tick());
-        }
-    }
-
-    private void command(String key) {
-        coordinator().onCommand(Json.toBytes(RunCommand.of("shop", key)));
-    }
-
-    private List<Order.Assign> take(Class<? extends Task> type) {
-        List<Order.Assign> taken = orders.stream()
-                .flatMap(order -> order instanceof Order.Assign assign && type.isInstance(assign.task())
-                        ? Stream.of(assign)
-                        : Stream.empty())
-                .toList();
-        orders.removeAll(taken);
-        return taken;
-    }
-
-    private Order.Assign answer(Class<? extends Task> type, Result result) {
-        List<Order.Assign> taken = take(type);
-        assertThat(taken).as(type.getSimpleName()).hasSize(1);
-        report(new Report.Reply(taken.get(0).lease(), result));
-        return taken.get(0);
-    }
-
-    private static Result committed(long rows) {
-        return new Result.Committed(new Outcome(rows, 0, 0, 0, 100, true));
-    }
-
-    private void copied(Order.Assign read, long rows) {
-        int split = ((Task.ReadSplit) read.task()).target().split();
-        report(new Report.Reply(
-                read.lease(),
-                new Result.SplitCopied(rows, new StagedSplit(split, read.lease().attempt(), 1, rows, 100))));
-    }
-
-    /** Takes a run as far as its two reads, and returns the lease that holds their snapshot. */
-    private Order.Assign startReading() {
-        command("key");
-        answer(Task.CheckDestination.class, new Result.Done());
-        answer(Task.ListTables.class, LISTED);
-        return planTable();
-    }
-
-    private Order.Assign planTable() {
-        answer(Task.InspectTable.class, NO_TABLE);
-        return answer(Task.PlanTable.class, planned(new Relation.Table(TABLE), "snapshot", List.of("a", "b")));
-    }
-
-    private static Result planned(Relation relation, String snapshot, List<String> splits) {
-        TableRead read = new TableRead(
-                relation,
-                List.of(new SourceColumn("id", "int", ColumnType.Scalar.INTEGER, true, null)),
-                null,
-                snapshot,
-                false);
-        return new Result.Planned(new ReadPlan(read, splits, null, RowIdentity.NONE, "", null, null, null, List.of()));
-    }
-
-    private <T extends StatusEvent> T last(Class<T> type) {
-        return events.stream()
-                .filter(type::isInstance)
-                .map(type::cast)
-                .reduce((earlier, later) -> later)
-                .orElseThrow();
-    }
-
-    private Status runStatus() {
-        return last(StatusEvent.RunChanged.class).status();
-    }
-
+class CoordinatorTest extends CoordinatorRig {
     @Test
     void commitsOnceWhenEverySplitIsStaged() {
         Order.Assign holder = startReading();
@@ -325,7 +146,7 @@ class CoordinatorTest {
     void cancellingRevokesReadsButLetsACommitFinish() {
         startReading();
         List<Order.Assign> reads = take(Task.ReadSplit.class);
-        coordinator().cancel(last(StatusEvent.RunChanged.class).runId());
+        cancelLastRun();
         answer(Task.AbortLoad.class, new Result.Done());
         assertThat(orders)
                 .contains(
@@ -336,7 +157,7 @@ class CoordinatorTest {
         command("second");
         startReading();
         take(Task.ReadSplit.class).forEach(read -> copied(read, 1));
-        coordinator().cancel(last(StatusEvent.RunChanged.class).runId());
+        cancelLastRun();
         answer(Task.CommitLoad.class, committed(2));
         assertThat(runStatus()).isEqualTo(Status.SUCCEEDED);
     }
@@ -360,6 +181,13 @@ class CoordinatorTest {
                 .filteredOn(event -> event instanceof StatusEvent.RunChanged run && run.status() == Status.SUCCEEDED)
                 .extracting(event -> ((StatusEvent.RunChanged) event).tableCount())
                 .containsExactly(5, 1);
+        assertThat(coordinator().<List<Runs.Numbered>>read(state -> state.runs().history(null, null, null, 9)))
+                .allSatisfy(stored -> assertThat(coordinator()
+                                .<Optional<String>>read(state -> state.runs()
+                                        .answering(
+                                                stored.run().job(),
+                                                stored.run().keys().get(0))))
+                        .contains(stored.run().id()));
     }
 
     private static Result resultOf(Task task) {
@@ -391,19 +219,14 @@ class CoordinatorTest {
                 null,
                 ColumnSettings.NONE,
                 StorageSettings.NONE);
-        Job shop = jobs.find("shop").orElseThrow();
-        jobs.put(new Job(
+        put(
                 "shop",
-                shop.source(),
-                shop.destination(),
                 IntStream.range(0, 27)
                         .<TableEntry>mapToObj(index -> new TableEntry.Query(
                                 "job.yaml:9", "select", new TableName(null, "t" + index), incremental))
                         .toList(),
                 null,
-                null,
-                LOG,
-                false));
+                Timing.NONE);
         command("key");
         answer(Task.CheckDestination.class, new Result.Done());
         answer(Task.ListTables.class, LISTED);
@@ -437,16 +260,6 @@ class CoordinatorTest {
         assertThat(take(Task.ListTables.class)).hasSize(1);
     }
 
-    @Test
-    void aSecondRunOfAJobWaitsForTheFirst() {
-        command("first");
-        command("second");
-        answer(Task.ListTables.class, new Result.Failed(ErrorCode.LOGIN_FAILED.problem("no", "retry")));
-
-        assertThat(take(Task.ListTables.class)).hasSize(1);
-        assertThat(last(StatusEvent.RunChanged.class).idempotencyKeys()).containsExactly("second");
-    }
-
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -459,7 +272,8 @@ class CoordinatorTest {
                 "{\"version\":1,\"job\":\"other\",\"idempotencyKey\":\"k\"}"
             })
     void aBadCommandIsRejected(String command) {
-        coordinator().onCommand(command.getBytes(UTF_8));
+        coordinator().onCommands(List.of(command.getBytes(UTF_8)));
+        assertThat(rejected).containsExactly(command.getBytes(UTF_8));
 
         assertThat(events).singleElement().isInstanceOf(StatusEvent.CommandRejected.class);
         assertThat(orders).isEmpty();
@@ -467,12 +281,7 @@ class CoordinatorTest {
 
     /** Takes three linked tables, of which only one may be in progress, until two are staged. */
     private Order.Assign stageTwoOfThreeLinkedTables() {
-        Job shop = jobs.find("shop").orElseThrow();
-        List<TableEntry> entries = Stream.of("a", "b", "c")
-                .<TableEntry>map(name ->
-                        new TableEntry.Query("job.yaml:9", "select", new TableName(null, name), TableSettings.DEFAULT))
-                .toList();
-        jobs.put(new Job("shop", shop.source(), shop.destination(), entries, null, 1, LOG, false));
+        put("shop", queries("a", "b", "c"), 1, Timing.NONE);
         command("key");
         answer(Task.CheckDestination.class, new Result.HasLinks());
         answer(Task.ListTables.class, LISTED);
@@ -490,7 +299,7 @@ class CoordinatorTest {
     @Test
     void linkedTablesCommitAsOneEvenWhenCancelledMeanwhile() {
         copied(stageTwoOfThreeLinkedTables(), 3);
-        coordinator().cancel(last(StatusEvent.RunChanged.class).runId());
+        cancelLastRun();
 
         Order.Assign commit = answer(
                 Task.CommitGroup.class,

@@ -4,6 +4,8 @@ import io.lakeferry.core.destination.Destination;
 import io.lakeferry.core.destination.DestinationConnector;
 import io.lakeferry.core.destination.StagedLoad;
 import io.lakeferry.core.error.LakeferryException;
+import io.lakeferry.core.plan.Resets;
+import io.lakeferry.core.plan.TableCopy;
 import io.lakeferry.core.plan.TableListReader;
 import io.lakeferry.core.plan.TablePlanner;
 import io.lakeferry.core.source.ReadRequest;
@@ -15,6 +17,7 @@ import io.lakeferry.messaging.Shared;
 import io.lakeferry.messaging.Work;
 import io.lakeferry.messaging.Worker;
 import io.lakeferry.messaging.protocol.Frame;
+import io.lakeferry.messaging.protocol.Packed;
 import io.lakeferry.messaging.protocol.Result;
 import io.lakeferry.messaging.protocol.Role;
 import io.lakeferry.messaging.protocol.Task;
@@ -48,7 +51,7 @@ class Loader {
     }
 
     void start(@Observes StartupEvent event, LoaderSettings settings) {
-        worker.start(settings.slots(), STREAMS);
+        worker.start(settings.slots(), STREAMS, settings.pool());
     }
 
     void stop(@Observes ShutdownEvent event) {
@@ -95,6 +98,11 @@ class Loader {
         }
         if (task instanceof Task.CommitLoad commit) {
             return new Result.Committed(destination.commit(commit.load(), commit.splits()));
+        }
+        if (task instanceof Task.ResetTables reset) {
+            Resets.Report report =
+                    Resets.carryOut(destination, reset.job(), reset.tables().unpack(TableCopy[].class), reset.choice());
+            return new Result.WasReset(report.done(), Packed.of(report.tables()));
         }
         if (task instanceof Task.AbortLoad abort) {
             receivers.stop(abort.load());

@@ -80,7 +80,7 @@ class ReceiversTest {
     }
 
     private void open() {
-        SplitTarget target = new SplitTarget(new SealedEndpoint("", ""), load, 0);
+        SplitTarget target = new SplitTarget(new SealedEndpoint("", "", null), load, 0);
         send(Frame.Kind.OPEN, 0, Json.toBytes(new Frame.Opening(new Address(Role.EXTRACTOR, "extractor", 0), target)));
     }
 

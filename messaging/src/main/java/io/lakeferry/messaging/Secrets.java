@@ -18,9 +18,10 @@ import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Seals endpoints for their way through Kafka and the state database. The seal also proves where a task came from:
+ * Seals endpoints and other secrets for their way through Kafka and the state database. The seal also proves where a task came from:
  * without the key, no one can have a worker send its credentials elsewhere.
  */
 @Singleton
@@ -45,14 +46,19 @@ public class Secrets {
         }
     }
 
-    public SealedEndpoint seal(Endpoint endpoint) {
+    /** @param pool of the workers that can reach it */
+    public SealedEndpoint seal(Endpoint endpoint, @Nullable String pool) {
+        String[] parts = encrypt(endpoint).split(":", 2);
+        return new SealedEndpoint(parts[0], parts[1], pool);
+    }
+
+    public String encrypt(Object value) {
         byte[] nonce = new byte[NONCE_BYTES];
         random.nextBytes(nonce);
         try {
-            byte[] sealed = cipher(Cipher.ENCRYPT_MODE, nonce).doFinal(Json.toBytes(endpoint));
-            return new SealedEndpoint(
-                    Base64.getEncoder().encodeToString(nonce),
-                    Base64.getEncoder().encodeToString(sealed));
+            byte[] sealed = cipher(Cipher.ENCRYPT_MODE, nonce).doFinal(Json.toBytes(value));
+            return Base64.getEncoder().encodeToString(nonce) + ":"
+                    + Base64.getEncoder().encodeToString(sealed);
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }
@@ -60,14 +66,21 @@ public class Secrets {
 
     /** Also resolves the endpoint's references, in this process's environment. */
     public Endpoint open(SealedEndpoint sealed) {
+        return decrypt(sealed.nonce() + ":" + sealed.content(), Endpoint.class)
+                .orElseThrow(() -> ErrorCode.INVALID_SETTING.exception(
+                        "a worker cannot open the connection that job-service sealed",
+                        "Give every service the same LAKEFERRY_SECRET_KEY."))
+                .resolve();
+    }
+
+    /** Empty if it was encrypted under another key. */
+    public <T> Optional<T> decrypt(String encrypted, Class<T> type) {
+        String[] parts = encrypted.split(":", 2);
         try {
-            Cipher cipher = cipher(Cipher.DECRYPT_MODE, Base64.getDecoder().decode(sealed.nonce()));
-            return Json.parse(cipher.doFinal(Base64.getDecoder().decode(sealed.content())), Endpoint.class)
-                    .resolve();
-        } catch (GeneralSecurityException e) {
-            throw ErrorCode.INVALID_SETTING.exception(
-                    "a worker cannot open the connection that job-service sealed",
-                    "Give every service the same LAKEFERRY_SECRET_KEY.");
+            Cipher cipher = cipher(Cipher.DECRYPT_MODE, Base64.getDecoder().decode(parts[0]));
+            return Optional.of(Json.parse(cipher.doFinal(Base64.getDecoder().decode(parts[parts.length - 1])), type));
+        } catch (GeneralSecurityException | IllegalArgumentException e) {
+            return Optional.empty();
         }
     }
 

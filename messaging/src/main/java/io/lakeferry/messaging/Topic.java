@@ -7,6 +7,8 @@ import java.util.Map;
 
 public enum Topic {
     RUN_COMMANDS(false, Duration.ofDays(7), Topic.UNLIMITED),
+    /** The records of run-commands that were rejected, as they came. */
+    RUN_COMMANDS_REJECTED(false, Duration.ofDays(7), 256L << 20),
     STATUS_EVENTS(false, Duration.ofDays(7), Topic.UNLIMITED),
     CONTROL(false, Duration.ofHours(1), 64L << 20),
     EXTRACT_TASKS(true, Duration.ofHours(1), 16L << 20),

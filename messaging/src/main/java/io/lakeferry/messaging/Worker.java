@@ -1,5 +1,7 @@
 package io.lakeferry.messaging;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.lakeferry.core.Json;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.error.Problem;
@@ -54,16 +56,20 @@ public final class Worker implements AutoCloseable {
     }
 
     /** @param streams how many splits it can stage at once */
-    public void start(int slots, int streams) {
+    public void start(int slots, int streams, Optional<String> pool) {
         if (slots < 1) {
             throw ErrorCode.INVALID_SETTING.exception(
                     "a worker has " + slots + " slots", "Set LAKEFERRY_" + address.role() + "_SLOTS to 1 or more.");
         }
+        String host = requireNonNullElse(
+                System.getenv("HOSTNAME"), "process " + ProcessHandle.current().pid());
         pulse.start(
                 bus,
                 HEARTBEAT,
                 () -> new Report.Heartbeat(
                         address,
+                        pool.orElse(null),
+                        host,
                         slots,
                         streams,
                         held.values().stream()

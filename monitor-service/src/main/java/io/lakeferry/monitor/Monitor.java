@@ -1,84 +1,116 @@
 package io.lakeferry.monitor;
 
 import io.lakeferry.core.Json;
-import io.lakeferry.core.event.RunReport;
 import io.lakeferry.core.event.StatusEvent;
-import io.lakeferry.core.event.TableReport;
-import io.smallrye.common.annotation.NonBlocking;
+import io.lakeferry.messaging.Threads;
+import io.lakeferry.monitor.statistics.Fold;
+import io.lakeferry.monitor.statistics.Statistics;
+import io.lakeferry.server.ServerSettings;
+import io.lakeferry.server.database.StateDatabase;
+import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.StartupEvent;
+import io.smallrye.common.annotation.Blocking;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.Optional;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
 import org.jboss.logging.Logger;
 
-/** Keeps the statistics of the latest runs, and logs each run as it ends. */
+/** Folds status events into statistics, logs each run as it ends, and watches for stale tables. */
 @Singleton
 public class Monitor {
     private static final Logger LOG = Logger.getLogger(Monitor.class);
-    private static final int KEPT_RUNS = 200;
+    private static final Duration SWEEP = Duration.ofSeconds(2);
+    /** Events that come later than this are a backlog, in which a table's latest copy may still be waiting. */
+    private static final Duration BACKLOG = Duration.ofSeconds(15);
 
-    private final Map<String, RunStatistics> runs = new LinkedHashMap<>();
+    private final StateDatabase database;
+    private final Alerts alerts;
+    private final Duration retention;
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(Threads.named("monitor"));
+    private volatile Instant behindAt = Instant.now();
+
+    @Inject
+    Monitor(StateDatabase database, Alerts alerts, ServerSettings settings) {
+        this.database = database;
+        this.alerts = alerts;
+        this.retention = settings.retention();
+    }
+
+    void start(@Observes StartupEvent event) {
+        var unused = timer.scheduleWithFixedDelay(
+                () -> {
+                    try {
+                        sweep(Instant.now());
+                    } catch (RuntimeException e) {
+                        LOG.warn("Could not look for stale tables and old runs: " + e);
+                    }
+                },
+                SWEEP.toMillis(),
+                SWEEP.toMillis(),
+                TimeUnit.MILLISECONDS);
+    }
+
+    void stop(@Observes ShutdownEvent event) {
+        timer.shutdownNow();
+    }
 
     @Incoming("status-events")
-    @NonBlocking
-    void onEvent(ConsumerRecord<String, byte[]> record) {
-        try {
-            accept(Json.parse(record.value(), StatusEvent.class));
-        } catch (UncheckedIOException | IllegalArgumentException e) {
-            LOG.warnf(
-                    "Skipped the record at offset %d of %s: it is not a status event", record.offset(), record.topic());
+    @Blocking
+    void onEvents(ConsumerRecords<String, byte[]> records) {
+        List<StatusEvent> events = new ArrayList<>();
+        for (ConsumerRecord<String, byte[]> record : records) {
+            if (Instant.ofEpochMilli(record.timestamp()).plus(BACKLOG).isBefore(Instant.now())) {
+                behindAt = Instant.now();
+            }
+            try {
+                events.add(Json.parse(record.value(), StatusEvent.class));
+            } catch (UncheckedIOException | IllegalArgumentException e) {
+                LOG.warnf(
+                        "Skipped the record at offset %d of %s: it is not a status event",
+                        record.offset(), record.topic());
+            }
         }
+        accept(events);
     }
 
-    synchronized void accept(StatusEvent event) {
-        if (event instanceof StatusEvent.RunChanged run) {
-            update(run.runId(), statistics -> statistics.accept(run));
-        } else if (event instanceof StatusEvent.TableChanged table) {
-            update(table.runId(), statistics -> statistics.accept(table));
-        }
+    void accept(List<StatusEvent> events) {
+        database.consume(events, (sql, batch) -> {
+            for (Fold.Completion completion :
+                    Fold.apply(sql, batch, Instant.now().minus(retention))) {
+                StatusEvent.RunChanged run = completion.run().event();
+                LOG.infof(
+                        "Run %s of %s %s: tables=%d rows=%d durationMs=%d",
+                        run.runId(),
+                        run.job(),
+                        run.status(),
+                        run.tableCount(),
+                        completion.run().totals().rowsWritten(),
+                        run.durationMs());
+                alerts.raiseIfFailed(sql, completion);
+            }
+        });
     }
 
-    private void update(String runId, Consumer<RunStatistics> change) {
-        RunStatistics statistics = runs.computeIfAbsent(runId, id -> new RunStatistics());
-        boolean wasComplete = statistics.isComplete();
-        change.accept(statistics);
-        if (!wasComplete && statistics.isComplete()) {
-            statistics
-                    .report()
-                    .ifPresent(run -> LOG.infof(
-                            "Run %s of %s %s: tables=%d rows=%d durationMs=%d",
-                            run.id(),
-                            run.job(),
-                            run.status(),
-                            run.tables().size(),
-                            run.tables().stream()
-                                    .mapToLong(TableReport::rowsWritten)
-                                    .sum(),
-                            run.durationMs()));
-            notifyAll();
-        }
-        if (runs.size() > KEPT_RUNS) {
-            runs.remove(runs.keySet().iterator().next());
-        }
-    }
-
-    /** The run that answers a command: as soon as it has ended, or else as it stands when the time is up. */
-    public synchronized Optional<RunReport> awaitEnd(String idempotencyKey, Duration timeout)
-            throws InterruptedException {
-        long deadline = System.nanoTime() + timeout.toNanos();
-        while (find(idempotencyKey).filter(RunStatistics::isComplete).isEmpty() && deadline - System.nanoTime() > 0) {
-            TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
-        }
-        return find(idempotencyKey).flatMap(RunStatistics::report);
-    }
-
-    private Optional<RunStatistics> find(String idempotencyKey) {
-        return runs.values().stream().filter(run -> run.answers(idempotencyKey)).findFirst();
+    void sweep(Instant now) {
+        database.run(sql -> {
+            Statistics statistics = new Statistics(sql);
+            statistics.lock();
+            statistics.removeBefore(now.minus(retention));
+            if (behindAt.plus(BACKLOG).isBefore(now)) {
+                alerts.raiseForStaleTables(sql, now);
+            }
+        });
+        alerts.deliver(now);
     }
 }

@@ -24,8 +24,14 @@ public enum ErrorCode {
     ROW_COUNT_MISMATCH(Recovery.NONE),
     TRANSPORT_FAILED(Recovery.RETRY_TASK),
     WORKER_LOST(Recovery.RETRY_TASK),
+    TIMED_OUT(Recovery.RETRY_TASK),
     LIMIT_EXCEEDED(Recovery.NONE),
     OUT_OF_MEMORY(Recovery.RETRY_TASK),
+    NOT_SIGNED_IN(Recovery.NONE),
+    NOT_ALLOWED(Recovery.NONE),
+    NOT_FOUND(Recovery.NONE),
+    CONFLICT(Recovery.NONE),
+    SERVER_UNAVAILABLE(Recovery.NONE),
     INTERNAL(Recovery.NONE);
 
     public enum Recovery {

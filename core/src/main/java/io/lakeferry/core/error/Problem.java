@@ -54,4 +54,9 @@ public record Problem(
         return (place.isEmpty() ? "" : place + ": ") + cause + (detail == null ? "" : " (" + detail + ")") + "\n  "
                 + remedy;
     }
+
+    /** For logs, in which a name or a database's message must not start a line of its own. */
+    public String inOneLine() {
+        return describe().replaceAll("[\\p{Cc}\\u2028\\u2029]+ *", " ");
+    }
 }

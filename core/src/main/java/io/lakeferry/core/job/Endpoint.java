@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,7 +54,9 @@ public record Endpoint(
         return REFERENCE
                 .matcher(text)
                 .replaceAll(reference -> Matcher.quoteReplacement(
-                        reference.group(1).equals("env") ? variable(reference.group(2)) : file(reference.group(2))));
+                        reference.group(1).equals("env")
+                                ? variable(reference.group(2))
+                                : secretFile(baseDirectory, reference.group(2))));
     }
 
     private static String variable(String name) {
@@ -65,7 +68,7 @@ public record Endpoint(
         return value;
     }
 
-    private String file(String name) {
+    public static String secretFile(String baseDirectory, String name) {
         try {
             // Editors and `echo` end the file with a line break, and Notepad starts it with a byte-order mark.
             return Files.readString(Path.of(baseDirectory).resolve(name)).replaceAll("\\A\uFEFF|[\r\n]+\\z", "");
@@ -74,6 +77,23 @@ public record Endpoint(
                     "cannot read the secret file " + name + ": " + FileErrors.reason(e),
                     "Give the path of a UTF-8 file that Lakeferry may read.");
         }
+    }
+
+    /** Such as <code>${NAME}</code>, which would otherwise be taken for the password itself. */
+    public static boolean isVagueReference(String text) {
+        return text.matches("\\$\\{(?!env:|file:)[\\w:]*}.*");
+    }
+
+    public static boolean isReference(String text) {
+        return REFERENCE.matcher(text).matches();
+    }
+
+    /** Whether the URL spells out a password, token or signature. */
+    public boolean hasSecretInUrl() {
+        String masked = REFERENCE.matcher(url).replaceAll(HIDDEN);
+        return Stream.of(SECRET_OPTION, USER_AND_PASSWORD)
+                .flatMap(pattern -> pattern.matcher(masked).results())
+                .anyMatch(secret -> !secret.group(1).equals(HIDDEN));
     }
 
     /** The URL without credentials and options. */

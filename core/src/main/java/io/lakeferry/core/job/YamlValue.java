@@ -4,16 +4,16 @@ import static java.util.stream.Collectors.joining;
 
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.error.LakeferryException;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import org.snakeyaml.engine.v2.api.DumpSettings;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
-import org.snakeyaml.engine.v2.api.lowlevel.Present;
-import org.snakeyaml.engine.v2.api.lowlevel.Serialize;
 import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.common.ScalarStyle;
 import org.snakeyaml.engine.v2.exceptions.Mark;
@@ -28,6 +28,7 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
 /** A YAML node that knows its place in the file. Scalars stay the text that was typed: {@code 007} is not 7. */
 final class YamlValue {
     private static final int MAX_SQL_CHARACTERS = 100_000;
+    private static final Pattern DURATION = Pattern.compile("(?i)(\\d{1,6}) ?([smhd])");
 
     private final String file;
     private final String key;
@@ -66,18 +67,27 @@ final class YamlValue {
     }
 
     String toYaml() {
-        DumpSettings settings =
-                DumpSettings.builder().setSchema(new CoreSchema()).build();
-        return new Present(settings)
-                .emitToString(new Serialize(settings).serializeOne(node).iterator());
+        return YamlTree.present(node);
     }
 
-    int number(int highest) {
+    int number(int lowest, int highest) {
         String typed = text().strip();
-        if (!typed.matches("0*[1-9]\\d{0,8}") || Integer.parseInt(typed) > highest) {
-            throw invalid("'" + typed + "' is not a value of " + key, "Use a whole number from 1 to " + highest + ".");
+        if (!typed.matches("0*\\d{1,9}") || Integer.parseInt(typed) < lowest || Integer.parseInt(typed) > highest) {
+            throw invalid(
+                    "'" + typed + "' is not a value of " + key,
+                    "Use a whole number from " + lowest + " to " + highest + ".");
         }
         return Integer.parseInt(typed);
+    }
+
+    Duration duration() {
+        Matcher parts = DURATION.matcher(text().strip());
+        if (!parts.matches()) {
+            throw invalid(
+                    "'" + text() + "' is not a length of time", "Write a whole number and a unit: 30s, 15m, 2h or 7d.");
+        }
+        String unit = parts.group(2).toUpperCase(Locale.ROOT);
+        return Duration.parse((unit.equals("D") ? "P" : "PT") + parts.group(1) + unit);
     }
 
     static String place(String file, Optional<Mark> mark) {
@@ -92,7 +102,7 @@ final class YamlValue {
         return ErrorCode.INVALID_JOB.problem(cause, remedy).at(place()).exception();
     }
 
-    private boolean isEmpty() {
+    boolean isEmpty() {
         return node instanceof ScalarNode scalar
                 && scalar.isPlain()
                 && (scalar.getValue().isEmpty() || node.getTag().equals(Tag.NULL));
@@ -155,6 +165,10 @@ final class YamlValue {
             throw invalid(key + " has " + sql.strip().length() + " characters", "Give SQL of at most 100,000.");
         }
         return sql;
+    }
+
+    boolean isList() {
+        return node instanceof SequenceNode;
     }
 
     boolean isMapping() {

@@ -6,11 +6,15 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.lakeferry.core.destination.Outcome;
 import io.lakeferry.core.error.Problem;
 import io.lakeferry.core.event.LogReport;
+import io.lakeferry.core.event.Positions;
 import io.lakeferry.core.event.Status;
 import io.lakeferry.core.event.StatusEvent;
 import io.lakeferry.core.event.TableReport;
 import io.lakeferry.core.plan.TableCopy;
 import io.lakeferry.core.source.LogPosition;
+import io.lakeferry.core.source.Watermark;
+import io.lakeferry.core.value.ValueText;
+import io.lakeferry.messaging.Secrets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -32,17 +36,25 @@ public final class TableRun {
 
     private @Nullable Instant startedAt;
     private long durationMs;
+    private long readMs;
+    private long writeMs;
     private long rowsRead;
     /** In the rounds of a log that have been committed. */
     private long earlierRowsRead;
 
     private long rowsWritten;
+    private long rowsUpdated;
     private long rowsDeleted;
+    private long filesWritten;
     private long bytesWritten;
     private @Nullable Long estimatedRows;
     private List<String> notes = List.of();
     private @Nullable LogPosition position;
+    private @Nullable Positions positions;
     private @Nullable LogReport log;
+    /** Whether a commit that was reported failed may have taken effect. */
+    private boolean inDoubt;
+
     private @Nullable Problem error;
 
     @JsonCreator
@@ -52,12 +64,32 @@ public final class TableRun {
     }
 
     public void enter(Phase next, Instant now) {
-        phase = next;
         revision++;
         if (startedAt == null) {
             startedAt = now;
         }
-        durationMs = Duration.between(startedAt, now).toMillis();
+        long spent = Math.max(0, Duration.between(startedAt, now).toMillis() - durationMs);
+        durationMs += spent;
+        readMs += phase instanceof Phase.Planning || phase instanceof Phase.Reading ? spent : 0;
+        writeMs += phase instanceof Phase.Committing ? spent : 0;
+        phase = next;
+    }
+
+    /** The first call tells where the table stood before the run; null if nowhere. */
+    public void reach(@Nullable Watermark watermark, @Nullable LogPosition inLog) {
+        String at = inLog != null
+                ? inLog.at()
+                : watermark == null || watermark.highest() == null ? null : ValueText.shown(watermark.highest());
+        positions = new Positions(positions == null ? at : positions.before(), at);
+    }
+
+    public void markInDoubt() {
+        inDoubt = true;
+        addNote("an earlier attempt at the commit may have taken effect; check with 'lakeferry show'");
+    }
+
+    public boolean isInDoubt() {
+        return inDoubt;
     }
 
     public void restart() {
@@ -130,23 +162,40 @@ public final class TableRun {
     }
 
     public TableReport report() {
+        long read = earlierRowsRead + rowsRead;
         return new TableReport(
                 copy.to().toString(),
                 status(),
-                earlierRowsRead + rowsRead,
+                read,
                 rowsWritten,
+                rowsWritten - rowsUpdated,
+                rowsUpdated,
                 rowsDeleted,
+                0,
+                filesWritten,
                 bytesWritten,
                 estimatedRows,
+                startedAt,
                 durationMs,
+                readMs,
+                writeMs,
+                read * 1000 / Math.max(1, durationMs),
                 notes,
+                new Positions(null, null).equals(positions) ? null : positions,
                 log,
                 error);
     }
 
-    StatusEvent event(Run run) {
-        TableReport shown = report().withError(error == null ? null : error.withDetail(null));
-        return new StatusEvent.TableChanged(StatusEvent.VERSION, run.id(), run.job(), index, revision, shown);
+    StatusEvent event(Run run, Secrets secrets) {
+        TableReport whole = report();
+        return new StatusEvent.TableChanged(
+                StatusEvent.VERSION,
+                run.id(),
+                run.job(),
+                index,
+                revision,
+                whole.with(null, error == null ? null : error.withDetail(null)),
+                whole.position() == null ? null : secrets.encrypt(whole.position()));
     }
 
     public int index() {

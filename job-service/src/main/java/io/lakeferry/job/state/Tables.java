@@ -2,14 +2,18 @@ package io.lakeferry.job.state;
 
 import io.lakeferry.core.Json;
 import io.lakeferry.core.event.Status;
+import io.lakeferry.messaging.Secrets;
+import io.lakeferry.server.database.Sql;
 import java.util.List;
 
 /** The stored tables of runs, and their status events. */
 public final class Tables {
     private final Sql sql;
     private final Outbox outbox;
+    private final Secrets secrets;
 
-    Tables(Sql sql, Outbox outbox) {
+    Tables(Sql sql, Outbox outbox, Secrets secrets) {
+        this.secrets = secrets;
         this.sql = sql;
         this.outbox = outbox;
     }
@@ -21,7 +25,7 @@ public final class Tables {
                 table.index(),
                 table.status(),
                 Json.toText(table));
-        outbox.add(table.event(run));
+        outbox.add(table.event(run, secrets));
     }
 
     public void save(Run run, TableRun table, boolean publish) {
@@ -32,7 +36,7 @@ public final class Tables {
                 run.id(),
                 table.index());
         if (publish) {
-            outbox.add(table.event(run));
+            outbox.add(table.event(run, secrets));
         }
     }
 
@@ -53,6 +57,13 @@ public final class Tables {
                 runId,
                 status,
                 limit);
+    }
+
+    public List<TableRun> all(String runId) {
+        return sql.list(
+                "SELECT document FROM run_table WHERE run_id = ? ORDER BY table_index",
+                Sql.document(TableRun.class),
+                runId);
     }
 
     public int countRunning(String runId) {

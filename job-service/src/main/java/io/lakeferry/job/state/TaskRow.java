@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param loader the one that stages a split while it is read
  * @param since on the coordinator's clock: when it may start, or when its lease was last renewed
  * @param pinned the only worker that can do it
+ * @param pool of the worker that it needs; empty for none
  */
 public record TaskRow(
         Lease lease,
@@ -23,7 +24,9 @@ public record TaskRow(
         @Nullable Address loader,
         long since,
         long rowsRead,
-        @Nullable Address pinned) {
+        @Nullable Address pinned,
+        String pool,
+        String loaderPool) {
     /** Which workers it needs. */
     public enum Kind {
         EXTRACT,

@@ -1,13 +1,18 @@
 package io.lakeferry.job.state;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.lakeferry.core.Json;
 import io.lakeferry.messaging.protocol.Address;
 import io.lakeferry.messaging.protocol.Lease;
 import io.lakeferry.messaging.protocol.Order;
 import io.lakeferry.messaging.protocol.Result;
+import io.lakeferry.messaging.protocol.SealedEndpoint;
 import io.lakeferry.messaging.protocol.Task;
+import io.lakeferry.server.database.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -16,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Stored tasks. Whenever a lease begins, or ends without its holder's reply, the workers are told. */
 public final class Tasks {
     private static final String SELECT =
-            "SELECT id, attempt, run_id, table_index, kind, state, worker, loader, since, rows_read, pinned FROM task WHERE ";
+            "SELECT id, attempt, run_id, table_index, kind, state, worker, loader, since, rows_read, pinned, pool, loader_pool FROM task WHERE ";
     private static final String OF_TABLE = "run_id = ? AND table_index = ?";
 
     private final Sql sql;
@@ -32,17 +37,50 @@ public final class Tasks {
     }
 
     public void add(TableKey table, Task task, @Nullable Address pinned) {
+        add(table, task, pinned, null);
+    }
+
+    public void addProbe(TableKey probe, Task task, Instant expires) {
+        add(probe, task, null, expires);
+    }
+
+    private void add(TableKey table, Task task, @Nullable Address pinned, @Nullable Instant expires) {
         TaskRow.Kind kind = task instanceof Task.ForLoader
                 ? TaskRow.Kind.LOAD
                 : task instanceof Task.ReadSplit ? TaskRow.Kind.READ : TaskRow.Kind.EXTRACT;
+        SealedEndpoint reached =
+                task instanceof Task.ForLoader load ? load.destination() : ((Task.ForExtractor) task).source();
         sql.update(
-                "INSERT INTO task (id, run_id, table_index, kind, state, attempt, since, rows_read, document, pinned) VALUES (?, ?, ?, ?, 'WAITING', 0, 0, 0, ?, ?)",
+                "INSERT INTO task (id, run_id, table_index, kind, state, attempt, since, rows_read, document, pinned, pool, loader_pool, expires) VALUES (?, ?, ?, ?, 'WAITING', 0, 0, 0, ?, ?, ?, ?, ?)",
                 UUID.randomUUID(),
                 table.runId(),
                 table.index(),
                 kind,
                 Json.toText(task),
-                pinned);
+                pinned,
+                requireNonNullElse(reached.pool(), ""),
+                task instanceof Task.ReadSplit read
+                        ? requireNonNullElse(read.target().destination().pool(), "")
+                        : "",
+                expires);
+    }
+
+    /** Those whose caller has gone without removing them. */
+    public void removeExpiredProbes(Instant now) {
+        sql.list(SELECT + "expires < ?", Tasks::row, now).forEach(task -> removeAll(task.table()));
+    }
+
+    /** Whether no worker has taken it yet. */
+    public boolean isUntouched(TableKey table) {
+        return sql.number(
+                        "SELECT count(*) FROM task WHERE " + OF_TABLE + " AND attempt > 0",
+                        table.runId(),
+                        table.index())
+                == 0;
+    }
+
+    public long countWaiting() {
+        return sql.number("SELECT count(*) FROM task WHERE state = 'WAITING'");
     }
 
     public Optional<TaskRow> find(UUID id) {
@@ -53,14 +91,14 @@ public final class Tasks {
         return sql.list(SELECT + "state IN ('LEASED', 'HELD')", Tasks::row);
     }
 
-    /** The oldest waiting tasks of each kind, so that one kind without workers does not hold up the others. */
+    /** The oldest waiting tasks of each kind and pool, so that those without workers do not hold up the others; and all probes. */
     public List<TaskRow> due(long clock, int limit) {
         return sql.list("""
                 SELECT * FROM (
-                    SELECT id, attempt, run_id, table_index, kind, state, worker, loader, since, rows_read, pinned, arrival,
-                        row_number() OVER (PARTITION BY kind, pinned ORDER BY arrival) AS place
+                    SELECT id, attempt, run_id, table_index, kind, state, worker, loader, since, rows_read, pinned, pool, loader_pool, expires, arrival,
+                        row_number() OVER (PARTITION BY kind, pinned, pool, loader_pool ORDER BY arrival) AS place
                     FROM task WHERE state = 'WAITING' AND since <= ?) AS waiting
-                WHERE place <= ? ORDER BY arrival""", Tasks::row, clock, limit);
+                WHERE place <= ? OR expires IS NOT NULL ORDER BY arrival""", Tasks::row, clock, limit);
     }
 
     /** Starts the next attempt, unless the task has been removed since it was listed. */
@@ -172,7 +210,9 @@ public final class Tasks {
                 address(row.getString(8)),
                 row.getLong(9),
                 row.getLong(10),
-                address(row.getString(11)));
+                address(row.getString(11)),
+                row.getString(12),
+                row.getString(13));
     }
 
     private static @Nullable Address address(@Nullable String text) {

@@ -1,13 +1,27 @@
 package io.lakeferry.job.state;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.lakeferry.messaging.protocol.Address;
 import io.lakeferry.messaging.protocol.Report;
 import io.lakeferry.messaging.protocol.Role;
+import io.lakeferry.server.database.Sql;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The workers whose heartbeats have been heard lately. */
 public final class Workers {
-    public record Capacity(Address address, int slots, int streams) {}
+    /**
+     * @param pool empty for none
+     * @param seen on the coordinator's clock
+     */
+    public record Capacity(
+            Address address,
+            int slots,
+            int streams,
+            String pool,
+            @Nullable String host,
+            long seen) {}
 
     private final Sql sql;
 
@@ -18,10 +32,12 @@ public final class Workers {
     public void save(Report.Heartbeat heartbeat, long clock) {
         if (sql.update("UPDATE worker SET seen = ? WHERE address = ?", clock, heartbeat.worker()) == 0) {
             sql.update(
-                    "INSERT INTO worker (address, slots, streams, seen) VALUES (?, ?, ?, ?)",
+                    "INSERT INTO worker (address, slots, streams, pool, host, seen) VALUES (?, ?, ?, ?, ?, ?)",
                     heartbeat.worker(),
                     heartbeat.slots(),
                     heartbeat.streams(),
+                    requireNonNullElse(heartbeat.pool(), ""),
+                    heartbeat.host(),
                     clock);
         }
     }
@@ -32,16 +48,23 @@ public final class Workers {
 
     public List<Capacity> all() {
         return sql.list(
-                "SELECT address, slots, streams FROM worker",
-                row -> new Capacity(Address.parse(row.getString(1)), row.getInt(2), row.getInt(3)));
+                "SELECT address, slots, streams, pool, host, seen FROM worker ORDER BY address",
+                row -> new Capacity(
+                        Address.parse(row.getString(1)),
+                        row.getInt(2),
+                        row.getInt(3),
+                        row.getString(4),
+                        row.getString(5),
+                        row.getLong(6)));
     }
 
     /** How many splits can be read at once. */
-    public int readers() {
+    public int readers(@Nullable String pool) {
         return Math.max(
                 1,
                 all().stream()
-                        .filter(worker -> worker.address().role() == Role.EXTRACTOR)
+                        .filter(worker -> worker.address().role() == Role.EXTRACTOR
+                                && worker.pool().equals(requireNonNullElse(pool, "")))
                         .mapToInt(Capacity::slots)
                         .sum());
     }

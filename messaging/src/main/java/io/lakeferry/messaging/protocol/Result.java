@@ -7,10 +7,13 @@ import io.lakeferry.core.destination.TableState;
 import io.lakeferry.core.error.Problem;
 import io.lakeferry.core.job.TableList;
 import io.lakeferry.core.plan.LogSettlement;
+import io.lakeferry.core.plan.Resets;
 import io.lakeferry.core.source.Catalogue;
 import io.lakeferry.core.source.LogCut;
 import io.lakeferry.core.source.ReadPlan;
 import io.lakeferry.core.source.ReadRequest;
+import io.lakeferry.core.source.Sample;
+import io.lakeferry.core.type.TableName;
 import java.util.List;
 import java.util.Map;
 
@@ -46,6 +49,14 @@ public sealed interface Result {
     record Cut(LogCut cut) implements Result {}
 
     record Settled(LogSettlement.Outcome outcome) implements Result {}
+
+    /** @param tables each a {@link TableName} */
+    record Browsed(Packed tables) implements Result {}
+
+    record Sampled(Sample sample) implements Result {}
+
+    /** @param lines each a {@link Resets.Line} */
+    record WasReset(boolean done, Packed lines) implements Result {}
 
     record Done() implements Result {}
 

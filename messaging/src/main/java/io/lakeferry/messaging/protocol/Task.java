@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.lakeferry.core.destination.Load;
+import io.lakeferry.core.destination.Reset;
 import io.lakeferry.core.destination.StagedSplit;
 import io.lakeferry.core.job.LogSettings;
 import io.lakeferry.core.job.NamePattern;
@@ -91,6 +92,20 @@ public sealed interface Task {
     record FindGroups(SealedEndpoint destination, List<TableName> tables) implements ForLoader {}
 
     record CommitGroup(SealedEndpoint destination, Packed loads) implements ForLoader {}
+
+    /** Replies with the source's whole catalogue. */
+    record BrowseTables(SealedEndpoint source) implements ForExtractor {}
+
+    record TakeSample(SealedEndpoint source, Relation relation, int rows) implements ForExtractor {}
+
+    record ReleaseLog(SealedEndpoint source, LogSettings settings) implements ForExtractor {}
+
+    /** @param tables each a {@link TableCopy} */
+    record ResetTables(
+            SealedEndpoint destination,
+            String job,
+            Packed tables,
+            @Nullable Reset choice) implements ForLoader {}
 
     record CheckDestination(SealedEndpoint destination) implements ForLoader {}
 
