@@ -27,7 +27,9 @@ public final class Benchmark {
             "from-mariadb",
             "from-sqlserver",
             "changes",
-            "continuous");
+            "continuous",
+            "services",
+            "serve");
 
     private Benchmark() {}
 
@@ -71,6 +73,8 @@ public final class Benchmark {
                     case "from-sqlserver" -> databases.outOf("SQL Server", SqlServer.newDatabase());
                     case "changes" -> new LogWorkloads(directory).drain();
                     case "continuous" -> new LogWorkloads(directory).continuous();
+                    case "services" -> new ServerWorkloads(directory).apart();
+                    case "serve" -> new ServerWorkloads(directory).inOneProcess();
                     default -> merges.idle();
                 }
             }

@@ -9,20 +9,39 @@ import io.lakeferry.core.job.Endpoint;
 import io.lakeferry.job.api.ConnectionInput;
 import io.restassured.RestAssured;
 import io.restassured.config.EncoderConfig;
+import io.restassured.filter.FilterContext;
 import io.restassured.http.ContentType;
+import io.restassured.response.Response;
 import io.restassured.response.ValidatableResponse;
+import io.restassured.specification.FilterableRequestSpecification;
+import io.restassured.specification.FilterableResponseSpecification;
 import io.restassured.specification.RequestSpecification;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.Map;
+import org.awaitility.core.ThrowingRunnable;
 
 /** A server's API, for the holder of one token. */
 record Api(String url, String token) {
     RequestSpecification anonymous() {
         return RestAssured.given()
+                .filter(Api::inPlainLocale)
                 .baseUri(url)
                 .contentType(ContentType.JSON)
                 .config(RestAssured.config()
                         .encoderConfig(EncoderConfig.encoderConfig().defaultContentCharset(UTF_8)));
+    }
+
+    /** Under the tests' Turkish locale the library does not find its own handler for a status of 400 or more. */
+    private static Response inPlainLocale(
+            FilterableRequestSpecification request, FilterableResponseSpecification response, FilterContext context) {
+        Locale before = Locale.getDefault();
+        Locale.setDefault(Locale.ROOT);
+        try {
+            return context.next(request, response);
+        } finally {
+            Locale.setDefault(before);
+        }
     }
 
     RequestSpecification request() {
@@ -92,7 +111,7 @@ record Api(String url, String token) {
         return awaitEnd(start(job));
     }
 
-    static void eventually(org.awaitility.core.ThrowingRunnable check) {
+    static void eventually(ThrowingRunnable check) {
         await().atMost(Duration.ofMinutes(1)).pollDelay(Duration.ZERO).untilAsserted(check);
     }
 }

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
+import org.awaitility.core.ThrowingRunnable;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
@@ -51,7 +52,7 @@ final class Browser implements AutoCloseable {
                 options);
     }
 
-    private void attempt(org.awaitility.core.ThrowingRunnable step) {
+    private void attempt(ThrowingRunnable step) {
         await().atMost(Duration.ofSeconds(40))
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(50))

@@ -51,6 +51,8 @@ class ServicesIT {
                 "CREATE TABLE item AS SELECT generate_series(1, 59) AS id",
                 "CREATE TABLE dates AS SELECT 'private-value' AS id, date 'infinity' AS day");
         database.writeJob(directory, "shop", "- from: item\n- from: dates");
+        database.writeJob(
+                directory, "events", "- {from: item, to: events, read: watermark, watermark: id}\n- from: absent");
         database.writeJob(directory, "typo", "- from: item");
         Path typo = directory.resolve("typo.yaml");
         Files.writeString(
@@ -102,7 +104,7 @@ class ServicesIT {
     @Test
     void eventsAndTheDocumentedExamplesFitTheirSchemas() throws IOException {
         cluster.send(new byte[] {0, -1});
-        cluster.awaitEnd(cluster.request("shop"));
+        cluster.awaitEnd(cluster.request("events"));
         Path docs = Checkout.HOME.resolve("docs");
         SchemaRegistry registry = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12);
         Schema command = registry.getSchema(Files.readString(docs.resolve("schemas/run-command.v1.json")));

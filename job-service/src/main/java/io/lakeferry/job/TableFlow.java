@@ -1,6 +1,5 @@
 package io.lakeferry.job;
 
-import java.io.Reader;
 import static java.util.Objects.requireNonNull;
 
 import io.lakeferry.core.destination.Bookmark;

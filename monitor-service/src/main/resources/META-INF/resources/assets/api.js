@@ -74,6 +74,6 @@ export function useAction() {
   return { ...state, run };
 }
 
-export const go = (hash) => void (location.hash = hash);
+export const go = (hash) => location.assign(hash);
 
 export const startRun = async (job) => go(url`#/runs/${(await call("POST", "/runs", { job })).id}`);

@@ -38,15 +38,47 @@ function route() {
 }
 
 function content([section, name, step]) {
-  if (section === "") return html`<${Overview} />`;
-  if (section === "jobs" && name) return html`<${Job} key=${name} name=${name} />`;
-  if (section === "runs") return name ? html`<${Run} key=${name} id=${name} />` : html`<${Runs} />`;
-  if (section === "connections") return html`<${Connections} />`;
-  if (section === "workers") return html`<${Workers} />`;
-  if (section === "tokens") return html`<${Tokens} />`;
-  if (section === "new" && may("operator")) return html`<${Wizard} key="" step=${name} />`;
-  if (section === "edit" && may("operator")) return html`<${Wizard} key=${name} name=${name} step=${step} />`;
-  return html`<${Page} title="Not found"><${Empty} title="There is no such page for your role"><a href="#/">Go to the overview</a><//><//>`;
+  if (section === "")
+    return html`
+      <${Overview} />
+    `;
+  if (section === "jobs" && name)
+    return html`
+      <${Job} key=${name} name=${name} />
+    `;
+  if (section === "runs")
+    return name
+      ? html`
+          <${Run} key=${name} id=${name} />
+        `
+      : html`
+          <${Runs} />
+        `;
+  if (section === "connections")
+    return html`
+      <${Connections} />
+    `;
+  if (section === "workers")
+    return html`
+      <${Workers} />
+    `;
+  if (section === "tokens")
+    return html`
+      <${Tokens} />
+    `;
+  if (section === "new" && may("operator"))
+    return html`
+      <${Wizard} key="" step=${name} />
+    `;
+  if (section === "edit" && may("operator"))
+    return html`
+      <${Wizard} key=${name} name=${name} step=${step} />
+    `;
+  return html`
+    <${Page} title="Not found">
+      <${Empty} title="There is no such page for your role"><a href="#/">Go to the overview</a><//>
+    <//>
+  `;
 }
 
 function App() {
@@ -74,22 +106,38 @@ function App() {
   }, []);
 
   if (!access) return null;
-  if (!access.caller) return html`<${SignIn} error=${access.error} onCaller=${enter} />`;
+  if (!access.caller)
+    return html`
+      <${SignIn} error=${access.error} onCaller=${enter} />
+    `;
   const signOut = () =>
     call("DELETE", "/session").then(() => {
       sessionStorage.clear();
       enter(null);
     });
   const current = ["jobs", "new", "edit"].includes(path[0]) ? "" : path[0];
-  return html`<nav aria-label="Main">
-      <a class="brand" href="#/"><img src="/assets/logo.svg" alt="" />Lakeferry</a>
-      ${SECTIONS.filter(([, , role]) => may(role)).map(([section, label]) => html`<a href="#/${section}" aria-current=${section === current ? "page" : null}>${label}</a>`)}
+  return html`
+    <nav aria-label="Main">
+      <a class="brand" href="#/">
+        <img src="/assets/logo.svg" alt="" />
+        Lakeferry
+      </a>
+      ${SECTIONS.filter(([, , role]) => may(role)).map(
+        ([section, label]) => html`
+          <a href="#/${section}" aria-current=${section === current ? "page" : null}>${label}</a>
+        `,
+      )}
       <span class="grow"></span>
-      <span class="muted">${access.caller.name}${access.caller.name !== access.caller.role && ` (${access.caller.role})`}</span>
-      <button class="quiet" onClick=${switchTheme} aria-label="Switch between light and dark" title="Light or dark"><i class="theme"></i></button>
+      <span class="muted">
+        ${access.caller.name}${access.caller.name !== access.caller.role && ` (${access.caller.role})`}
+      </span>
+      <button class="quiet" onClick=${switchTheme} aria-label="Switch between light and dark" title="Light or dark">
+        <i class="theme"></i>
+      </button>
       <button class="quiet" onClick=${signOut}>Sign out</button>
     </nav>
-    <main>${content(path)}</main>`;
+    <main>${content(path)}</main>
+  `;
 }
 
 applyTheme();
@@ -101,4 +149,9 @@ addEventListener("keydown", (event) => {
     search.focus();
   }
 });
-render(html`<${App} />`, document.body);
+render(
+  html`
+    <${App} />
+  `,
+  document.body,
+);

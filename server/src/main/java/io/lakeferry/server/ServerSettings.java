@@ -1,6 +1,7 @@
 package io.lakeferry.server;
 
 import io.lakeferry.core.error.ErrorCode;
+import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
@@ -9,7 +10,7 @@ import org.eclipse.microprofile.config.inject.ConfigProperty;
 public record ServerSettings(Duration retention) {
     @Singleton
     static class Reader {
-        @jakarta.enterprise.inject.Produces
+        @Produces
         @Singleton
         ServerSettings read(@ConfigProperty(name = "lakeferry.retention") Duration retention) {
             if (retention.compareTo(Duration.ofMinutes(1)) < 0) {

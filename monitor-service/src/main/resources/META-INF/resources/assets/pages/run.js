@@ -14,9 +14,17 @@ function Timeline({ run, table }) {
   const length = table.status === "running" ? Math.max(table.durationMs, elapsed(run) - start) : table.durationMs;
   const share = (part, whole) => `${(100 * part) / Math.max(1, whole)}%`;
   const span = Math.max(elapsed(run), start + length);
-  return html`<div class="timeline" role="img" title="From ${duration(start)}: reading ${duration(table.readMs)}, writing ${duration(table.writeMs)}">
-    <div class=${table.status} style=${{ left: share(start, span), width: share(length, span) }}><i style=${{ width: share(table.writeMs, length) }}></i></div>
-  </div>`;
+  return html`
+    <div
+      class="timeline"
+      role="img"
+      title="From ${duration(start)}: reading ${duration(table.readMs)}, writing ${duration(table.writeMs)}"
+    >
+      <div class=${table.status} style=${{ left: share(start, span), width: share(length, span) }}>
+        <i style=${{ width: share(table.writeMs, length) }}></i>
+      </div>
+    </div>
+  `;
 }
 
 function Facts({ table }) {
@@ -32,8 +40,23 @@ function Facts({ table }) {
     table.position && ["Position after", table.position.after ?? "none"],
     table.log && ["Lag", duration(table.log.lagMs)],
   ];
-  return html`<dl>${facts.filter(Boolean).map(([name, value]) => html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>
-    ${table.notes.map((note) => html`<p class="muted">Note: ${note}</p>`)}`;
+  return html`
+    <dl>
+      ${facts.filter(Boolean).map(
+        ([name, value]) => html`
+          <div>
+            <dt>${name}</dt>
+            <dd>${value}</dd>
+          </div>
+        `,
+      )}
+    </dl>
+    ${table.notes.map(
+      (note) => html`
+        <p class="muted">Note: ${note}</p>
+      `,
+    )}
+  `;
 }
 
 function TableRow({ run, table, error }) {
@@ -41,9 +64,27 @@ function TableRow({ run, table, error }) {
   const known = table.estimatedRows
     ? { value: Math.min(table.rowsRead, table.estimatedRows), max: table.estimatedRows }
     : {};
-  return html`<tr class=${open || error ? "opened" : ""}>
-      <td><button class="disclose" aria-expanded=${open} onClick=${() => setOpen(!open)}>${table.name}</button>${table.notes.length > 0 && html` <span class="muted">${count(table.notes.length, "note")}</span>`}</td>
-      <td><${Badge} status=${table.status} />${table.status === "running" && !table.log && html`<progress aria-label="Rows read" ...${known}></progress>`}</td>
+  return html`
+    <tr class=${open || error ? "opened" : ""}>
+      <td>
+        <button class="disclose" aria-expanded=${open} onClick=${() => setOpen(!open)}>${table.name}</button>
+        ${
+          table.notes.length > 0 &&
+          html`
+            <span class="muted">${count(table.notes.length, "note")}</span>
+          `
+        }
+      </td>
+      <td>
+        <${Badge} status=${table.status} />
+        ${
+          table.status === "running" &&
+          !table.log &&
+          html`
+            <progress aria-label="Rows read" ...${known}></progress>
+          `
+        }
+      </td>
       <td class="number">${number(table.rowsRead)}</td>
       <td class="number">${number(table.rowsWritten)}</td>
       <td class="number">${bytes(table.bytesWritten)}</td>
@@ -51,7 +92,23 @@ function TableRow({ run, table, error }) {
       <td class="number">${short(table.rowsPerSecond)}</td>
       <td class="wide"><${Timeline} run=${run} table=${table} /></td>
     </tr>
-    ${(open || error) && html`<tr class="more"><td colspan="8"><${Problem} problem=${error} />${open && html`<${Facts} table=${table} />`}</td></tr>`}`;
+    ${
+      (open || error) &&
+      html`
+        <tr class="more">
+          <td colspan="8">
+            <${Problem} problem=${error} />
+            ${
+              open &&
+              html`
+                <${Facts} table=${table} />
+              `
+            }
+          </td>
+        </tr>
+      `
+    }
+  `;
 }
 
 function Tables({ id, run, totals, live }) {
@@ -68,8 +125,15 @@ function Tables({ id, run, totals, live }) {
     name,
     `${name} ${number(totals[name])}`,
   ]);
-  const tools = html`<${Chips} label="Status" value=${status} onValue=${setStatus} options=${[["", `all ${number(run.tableCount)}`], ...statuses]} />
-    <${Search} label="Find a table" value=${search} onValue=${setSearch} />`;
+  const tools = html`
+    <${Chips}
+      label="Status"
+      value=${status}
+      onValue=${setStatus}
+      options=${[["", `all ${number(run.tableCount)}`], ...statuses]}
+    />
+    <${Search} label="Find a table" value=${search} onValue=${setSearch} />
+  `;
   const nothing =
     status || search
       ? "No table matches"
@@ -78,23 +142,52 @@ function Tables({ id, run, totals, live }) {
         : live
           ? "Listing the source's tables…"
           : "The run ended before it had listed its tables";
-  return html`<${Card} title="Tables" tools=${tools}>
-    <${Loaded} from=${page}>${({ items }) =>
-      items.length
-        ? html`<${Table} columns=${["Table", "Status", "Rows read#", "Written#", "Bytes#", "Duration#", "Rows/s#", "Timeline: read, then commit"]}>
-            ${items.map((table) => html`<${TableRow} key=${table.name} run=${run} table=${table} error=${errorOf(table)} />`)}
-          <//>`
-        : html`<${Empty} title=${nothing} />`}<//>
-    ${page.pager}
-  <//>`;
+  return html`
+    <${Card} title="Tables" tools=${tools}>
+      <${Loaded} from=${page}>
+        ${({ items }) =>
+          items.length
+            ? html`
+                <${Table}
+                  columns=${["Table", "Status", "Rows read#", "Written#", "Bytes#", "Duration#", "Rows/s#", "Timeline: read, then commit"]}
+                >
+                  ${items.map(
+                    (table) => html`
+                      <${TableRow} key=${table.name} run=${run} table=${table} error=${errorOf(table)} />
+                    `,
+                  )}
+                <//>
+              `
+            : html`
+                <${Empty} title=${nothing} />
+              `}
+      <//>
+      ${page.pager}
+    <//>
+  `;
 }
 
-const Figures = ({ run, totals }) => html`<div class="tiles">
-    <${Tile} label="Tables copied" value="${number(totals.succeeded)} of ${number(run.tableCount)}" tone=${totals.failed ? "failed" : ""} note="${number(totals.failed)} failed" />
-    <${Tile} label="Rows read" value=${number(totals.rowsRead)} note="${number(perSecond(totals.rowsRead, elapsed(run)))} per second" />
-    <${Tile} label="Rows written" value=${number(totals.rowsWritten)} note="${short(totals.rowsInserted)} new, ${short(totals.rowsUpdated)} updated; ${short(totals.rowsDeleted)} deleted" />
+const Figures = ({ run, totals }) => html`
+  <div class="tiles">
+    <${Tile}
+      label="Tables copied"
+      value="${number(totals.succeeded)} of ${number(run.tableCount)}"
+      tone=${totals.failed ? "failed" : ""}
+      note="${number(totals.failed)} failed"
+    />
+    <${Tile}
+      label="Rows read"
+      value=${number(totals.rowsRead)}
+      note="${number(perSecond(totals.rowsRead, elapsed(run)))} per second"
+    />
+    <${Tile}
+      label="Rows written"
+      value=${number(totals.rowsWritten)}
+      note="${short(totals.rowsInserted)} new, ${short(totals.rowsUpdated)} updated; ${short(totals.rowsDeleted)} deleted"
+    />
     <${Tile} label="Duration" value=${duration(elapsed(run))} note="${bytes(totals.bytesWritten)} written" />
-  </div>`;
+  </div>
+`;
 
 export function Run({ id }) {
   const [live, setLive] = useState(true);
@@ -109,16 +202,57 @@ export function Run({ id }) {
   const rerun = action.run(async () => go(url`#/runs/${(await call("POST", url`/runs/${id}/rerun`)).id}`));
   const actions =
     run &&
-    html`${run.nextRunId && html`<a class="button" href=${url`#/runs/${run.nextRunId}`}>${run.status === "failed" ? "See the retry" : "Next run"}</a>`}
-    ${may("operator") && isOpen(run) && html`<button class="danger" onClick=${cancel}>${action.result ? "Cancelling…" : "Cancel run"}</button>`}
-    ${may("operator") && !isOpen(run) && run.status !== "succeeded" && html`<button class="primary" onClick=${rerun}>${run.tableCount ? "Rerun failed tables" : "Run again"}</button>`}`;
+    html`
+      ${
+        run.nextRunId &&
+        html`
+          <a class="button" href=${url`#/runs/${run.nextRunId}`}>
+            ${run.status === "failed" ? "See the retry" : "Next run"}
+          </a>
+        `
+      }
+      ${
+        may("operator") &&
+        isOpen(run) &&
+        html`
+          <button class="danger" onClick=${cancel}>${action.result ? "Cancelling…" : "Cancel run"}</button>
+        `
+      }
+      ${
+        may("operator") &&
+        !isOpen(run) &&
+        run.status !== "succeeded" &&
+        html`
+          <button class="primary" onClick=${rerun}>${run.tableCount ? "Rerun failed tables" : "Run again"}</button>
+        `
+      }
+    `;
   const early = statistics.error?.status === 404 && Date.now() - opened < PATIENCE_MS;
-  return html`<${Page}
-    title=${run ? `Run of ${dateTime(run.startedAt)}` : "Run"}
-    above=${run && html`<a href=${url`#/jobs/${run.job}`}>${run.job}</a>${run.trigger && ` · ${run.trigger}`} · ${id}`}
-    badge=${run && html`<span role="status"><${Badge} status=${run.status} /></span>`}
-    actions=${actions}>
-    <${Problem} problem=${action.error ?? run?.error} />
-    <${Loaded} from=${early ? {} : statistics}>${(data) => html`<${Figures} ...${data} /><${Tables} ...${data} live=${live} />`}<//>
-  <//>`;
+  return html`
+    <${Page}
+      title=${run ? `Run of ${dateTime(run.startedAt)}` : "Run"}
+      above=${
+        run &&
+        html`
+          <a href=${url`#/jobs/${run.job}`}>${run.job}</a>
+          ${run.trigger && ` · ${run.trigger}`} · ${id}
+        `
+      }
+      badge=${
+        run &&
+        html`
+          <span role="status"><${Badge} status=${run.status} /></span>
+        `
+      }
+      actions=${actions}
+    >
+      <${Problem} problem=${action.error ?? run?.error} />
+      <${Loaded} from=${early ? {} : statistics}>
+        ${(data) => html`
+          <${Figures} ...${data} />
+          <${Tables} ...${data} live=${live} />
+        `}
+      <//>
+    <//>
+  `;
 }

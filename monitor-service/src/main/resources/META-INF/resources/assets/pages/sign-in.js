@@ -25,15 +25,28 @@ export function SignIn({ error, onCaller }) {
         .then(setOptions, () => {}),
     [],
   );
-  return html`<main class="sign-in">
-    <form class="card" onSubmit=${action.run(async () => onCaller(await signIn(token)))}>
-      <h1 class="brand"><img src="/assets/logo.svg" alt="" />Sign in to Lakeferry</h1>
-      ${options.oidc && html`<a class="button primary" href="/sign-in/start">Sign in with your organisation</a>`}
-      <${Field} label="Token" hint="The server printed the admin's token at its first start. Admins make further ones.">
-        <${Input} type="password" required autofocus value=${token} onValue=${setToken} />
-      <//>
-      <${Problem} problem=${action.error ?? error} />
-      <button class=${options.oidc ? "" : "primary"}>Sign in</button>
-    </form>
-  </main>`;
+  return html`
+    <main class="sign-in">
+      <form class="card" onSubmit=${action.run(async () => onCaller(await signIn(token)))}>
+        <h1 class="brand">
+          <img src="/assets/logo.svg" alt="" />
+          Sign in to Lakeferry
+        </h1>
+        ${
+          options.oidc &&
+          html`
+            <a class="button primary" href="/sign-in/start">Sign in with your organisation</a>
+          `
+        }
+        <${Field}
+          label="Token"
+          hint="The server printed the admin's token at its first start. Admins make further ones."
+        >
+          <${Input} type="password" required autofocus value=${token} onValue=${setToken} />
+        <//>
+        <${Problem} problem=${action.error ?? error} />
+        <button class=${options.oidc ? "" : "primary"}>Sign in</button>
+      </form>
+    </main>
+  `;
 }

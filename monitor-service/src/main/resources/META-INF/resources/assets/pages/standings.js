@@ -18,22 +18,55 @@ export function Standings({ title, job }) {
   );
   const row = (standing) => {
     const { table } = standing;
-    return html`<tr key=${table.job + table.name}>
-      <td><span class="strong">${table.name}</span>${!job && html`<small><a href=${url`#/jobs/${table.job}`}>${table.job}</a></small>`}</td>
-      <td><${Badge} status=${status(standing)} /></td>
-      <td class="tight"><${Time} at=${table.freshAt} otherwise="never" /></td>
-      <td>
-        ${table.last?.error?.cause ?? (table.last?.lagMs !== undefined && `${duration(table.last.lagMs)} behind the log`)}
-        <small class="muted">${table.last?.error?.remedy}</small>
-      </td>
-      <td class="number">${table.last && html`<a href=${url`#/runs/${table.last.runId}`}>Last run</a>`}</td>
-    </tr>`;
+    return html`
+      <tr key=${table.job + table.name}>
+        <td>
+          <span class="strong">${table.name}</span>
+          ${
+            !job &&
+            html`
+              <small><a href=${url`#/jobs/${table.job}`}>${table.job}</a></small>
+            `
+          }
+        </td>
+        <td><${Badge} status=${status(standing)} /></td>
+        <td class="tight"><${Time} at=${table.freshAt} otherwise="never" /></td>
+        <td>
+          ${table.last?.error?.cause ?? (table.last?.lagMs !== undefined && `${duration(table.last.lagMs)} behind the log`)}
+          <small class="muted">${table.last?.error?.remedy}</small>
+        </td>
+        <td class="number">
+          ${
+            table.last &&
+            html`
+              <a href=${url`#/runs/${table.last.runId}`}>Last run</a>
+            `
+          }
+        </td>
+      </tr>
+    `;
   };
-  return html`<${Card} title=${title} tools=${job && html`<${Search} label="Find a table" value=${search} onValue=${setSearch} />`}>
-    <${Loaded} from=${page}>${({ items }) =>
-      items.length
-        ? html`<${Table} columns=${["Table", "State", "Last copied", "Details", "#"]}>${items.map(row)}<//>`
-        : html`<${Empty} title=${search ? "No table has that name" : "Tables show here once they have run"} />`}<//>
-    ${page.pager}
-  <//>`;
+  return html`
+    <${Card}
+      title=${title}
+      tools=${
+        job &&
+        html`
+          <${Search} label="Find a table" value=${search} onValue=${setSearch} />
+        `
+      }
+    >
+      <${Loaded} from=${page}>
+        ${({ items }) =>
+          items.length
+            ? html`
+                <${Table} columns=${["Table", "State", "Last copied", "Details", "#"]}>${items.map(row)}<//>
+              `
+            : html`
+                <${Empty} title=${search ? "No table has that name" : "Tables show here once they have run"} />
+              `}
+      <//>
+      ${page.pager}
+    <//>
+  `;
 }

@@ -24,23 +24,45 @@ function NewToken({ onClose }) {
     setSecret((await call("POST", "/tokens", { name: name.trim(), role, expires })).secret);
     return false;
   };
-  return html`<${Dialog} title="New token" submit=${!secret && "Make token"} action=${useAction()} onSubmit=${create} onClose=${onClose}>
-    ${
-      secret
-        ? html`<${Field} label="Secret" hint="Copy it now; it is not shown again."><input readonly value=${secret} onFocus=${(event) => event.target.select()} /><//>`
-        : html`<${Field} label="Name" hint="Of the person or program that uses it."><${Input} required value=${name} onValue=${setName} /><//>
-          <${Field} label="Role"><${Select} value=${role} onValue=${setRole} options=${ROLES} /><//>
-          <${Field} label="Lasts"><${Select} value=${days} onValue=${setDays} options=${LIVES} /><//>`
-    }
-  <//>`;
+  return html`
+    <${Dialog}
+      title="New token"
+      submit=${!secret && "Make token"}
+      action=${useAction()}
+      onSubmit=${create}
+      onClose=${onClose}
+    >
+      ${
+        secret
+          ? html`
+              <${Field} label="Secret" hint="Copy it now; it is not shown again.">
+                <input readonly value=${secret} onFocus=${(event) => event.target.select()} />
+              <//>
+            `
+          : html`
+              <${Field} label="Name" hint="Of the person or program that uses it.">
+                <${Input} required value=${name} onValue=${setName} />
+              <//>
+              <${Field} label="Role"><${Select} value=${role} onValue=${setRole} options=${ROLES} /><//>
+              <${Field} label="Lasts"><${Select} value=${days} onValue=${setDays} options=${LIVES} /><//>
+            `
+      }
+    <//>
+  `;
 }
 
-const Revoke = ({
-  token,
-  onClose,
-}) => html`<${Dialog} title="Revoke ${token.name}?" submit="Revoke token" danger action=${useAction()} onSubmit=${() => call("DELETE", url`/tokens/${token.id}`)} onClose=${onClose}>
-  <p>Programs that use it stop working, and browsers that signed in with it are signed out.</p>
-<//>`;
+const Revoke = ({ token, onClose }) => html`
+  <${Dialog}
+    title="Revoke ${token.name}?"
+    submit="Revoke token"
+    danger
+    action=${useAction()}
+    onSubmit=${() => call("DELETE", url`/tokens/${token.id}`)}
+    onClose=${onClose}
+  >
+    <p>Programs that use it stop working, and browsers that signed in with it are signed out.</p>
+  <//>
+`;
 
 export function Tokens() {
   const tokens = useApi("/tokens");
@@ -49,15 +71,41 @@ export function Tokens() {
     setDialog(null);
     tokens.reload();
   };
-  const row = (token) => html`<tr key=${token.id}>
-    <td class="strong">${token.name}</td>
-    <td>${token.role}</td>
-    <td><${Time} at=${token.created} /></td>
-    <td><${Time} at=${token.expires} otherwise="never" /></td>
-    <td class="number"><button aria-label="Revoke ${token.name}" onClick=${() => setDialog({ token })}>Revoke</button></td>
-  </tr>`;
-  return html`<${Page} title="Tokens" actions=${html`<button class="primary" onClick=${() => setDialog({})}>New token</button>`}>
-    <${Card}><${Loaded} from=${tokens}>${({ items }) => html`<${Table} columns=${["Name", "Role", "Made", "Expires", "#"]}>${items.map(row)}<//>`}<//><//>
-    ${dialog && (dialog.token ? html`<${Revoke} token=${dialog.token} onClose=${close} />` : html`<${NewToken} onClose=${close} />`)}
-  <//>`;
+  const row = (token) => html`
+    <tr key=${token.id}>
+      <td class="strong">${token.name}</td>
+      <td>${token.role}</td>
+      <td><${Time} at=${token.created} /></td>
+      <td><${Time} at=${token.expires} otherwise="never" /></td>
+      <td class="number">
+        <button aria-label="Revoke ${token.name}" onClick=${() => setDialog({ token })}>Revoke</button>
+      </td>
+    </tr>
+  `;
+  return html`
+    <${Page}
+      title="Tokens"
+      actions=${html`
+        <button class="primary" onClick=${() => setDialog({})}>New token</button>
+      `}
+    >
+      <${Card}>
+        <${Loaded} from=${tokens}>
+          ${({ items }) => html`
+            <${Table} columns=${["Name", "Role", "Made", "Expires", "#"]}>${items.map(row)}<//>
+          `}
+        <//>
+      <//>
+      ${
+        dialog &&
+        (dialog.token
+          ? html`
+              <${Revoke} token=${dialog.token} onClose=${close} />
+            `
+          : html`
+              <${NewToken} onClose=${close} />
+            `)
+      }
+    <//>
+  `;
 }

@@ -7,18 +7,46 @@ import { isQuery, isWildcard, listOf } from "./entries.js";
 function Sample({ columns, rows, estimatedRows }) {
   const [search, setSearch] = useState("");
   const shown = [...columns.entries()].filter(([, column]) => includes(column.name, search));
-  const cell = (value) => html`<td class="tight ${value === null ? "muted" : ""}">${value ?? "NULL"}</td>`;
-  return html`<div class="body row">
-      <span class="muted grow">${count(columns.length, "column")}${estimatedRows > 0 && `, about ${count(estimatedRows, "row")}`}</span>
+  const cell = (value) => html`
+    <td class="tight ${value === null ? "muted" : ""}">${value ?? "NULL"}</td>
+  `;
+  return html`
+    <div class="body row">
+      <span class="muted grow">
+        ${count(columns.length, "column")}${estimatedRows > 0 && `, about ${count(estimatedRows, "row")}`}
+      </span>
       <${Search} label="Find a column" value=${search} onValue=${setSearch} />
     </div>
     <div class="scroll sample" tabindex="0">
       <table>
-        <thead><tr>${shown.map(([, column]) => html`<th scope="col">${column.name}<small>${column.sourceType}${column.key && ", key"}</small></th>`)}</tr></thead>
-        <tbody>${rows.map((row) => html`<tr>${shown.map(([index]) => cell(row[index]))}</tr>`)}</tbody>
+        <thead>
+          <tr>
+            ${shown.map(
+              ([, column]) => html`
+                <th scope="col">
+                  ${column.name}
+                  <small>${column.sourceType}${column.key && ", key"}</small>
+                </th>
+              `,
+            )}
+          </tr>
+        </thead>
+        <tbody>
+          ${rows.map(
+            (row) => html`
+              <tr>${shown.map(([index]) => cell(row[index]))}</tr>
+            `,
+          )}
+        </tbody>
       </table>
-      ${!rows.length && html`<${Empty} title=${may("admin") ? "There are no rows" : "Only admins see rows"} />`}
-    </div>`;
+      ${
+        !rows.length &&
+        html`
+          <${Empty} title=${may("admin") ? "There are no rows" : "Only admins see rows"} />
+        `
+      }
+    </div>
+  `;
 }
 
 function Tables({ job, editTables, onPreview }) {
@@ -41,23 +69,59 @@ function Tables({ job, editTables, onPreview }) {
         : entries.filter((entry) => !names.includes(entry.from)),
     );
   const all = matches.length > 0 && matches.every((name) => chosen.has(name));
-  const box = (names, checked, text) =>
-    html`<label class="row"><input type="checkbox" checked=${checked} onChange=${() => choose(names, !checked)} /><span>${text}</span></label>`;
-  return html`<${Card} title="Tables: ${number(chosen.size)} chosen" tools=${html`<${Search} label="Find a table" value=${search} onValue=${setSearch} />`}>
-    <${Loaded} from=${listed}>${() =>
-      items.length
-        ? html`<${Table} columns=${[]}>
-            <tr><td colspan="2" class="muted">${box(matches, all, `All ${number(matches.length)}${search ? " that match" : ""}`)}</td></tr>
-            ${items.map(
-              (name) => html`<tr key=${name}>
-              <td>${box([name], chosen.has(name), name)}</td>
-              <td class="number">${!isWildcard({ from: name }) && html`<button class="quiet" aria-label="Preview ${name}" onClick=${onPreview(name, { table: name })}>Preview</button>`}</td>
-            </tr>`,
-            )}
-          <//>`
-        : html`<${Empty} title=${search ? "No table has that name" : "The source has no tables"} />`}<//>
-    ${pager}
-  <//>`;
+  const box = (names, checked, text) => html`
+    <label class="row">
+      <input type="checkbox" checked=${checked} onChange=${() => choose(names, !checked)} />
+      <span>${text}</span>
+    </label>
+  `;
+  return html`
+    <${Card}
+      title="Tables: ${number(chosen.size)} chosen"
+      tools=${html`
+        <${Search} label="Find a table" value=${search} onValue=${setSearch} />
+      `}
+    >
+      <${Loaded} from=${listed}>
+        ${() =>
+          items.length
+            ? html`
+                <${Table} columns=${[]}>
+                  <tr>
+                    <td colspan="2" class="muted">
+                      ${box(matches, all, `All ${number(matches.length)}${search ? " that match" : ""}`)}
+                    </td>
+                  </tr>
+                  ${items.map(
+                    (name) => html`
+                      <tr key=${name}>
+                        <td>${box([name], chosen.has(name), name)}</td>
+                        <td class="number">
+                          ${
+                            !isWildcard({ from: name }) &&
+                            html`
+                              <button
+                                class="quiet"
+                                aria-label="Preview ${name}"
+                                onClick=${onPreview(name, { table: name })}
+                              >
+                                Preview
+                              </button>
+                            `
+                          }
+                        </td>
+                      </tr>
+                    `,
+                  )}
+                <//>
+              `
+            : html`
+                <${Empty} title=${search ? "No table has that name" : "The source has no tables"} />
+              `}
+      <//>
+      ${pager}
+    <//>
+  `;
 }
 
 function Queries({ job, editTables, onPreview }) {
@@ -66,18 +130,52 @@ function Queries({ job, editTables, onPreview }) {
     editTables((entries) => entries.map((entry, position) => (position === index ? { ...entry, ...changes } : entry)));
   const query = (entry, index) =>
     isQuery(entry) &&
-    html`<div class="body query">
-      <${Field} label="SQL"><textarea rows="3" spellcheck=${false} readonly=${!admin} value=${entry.query} onInput=${(event) => change(index, { query: event.target.value })} /><//>
-      <div class="row bottom">
-        <${Field} label="Destination table"><${Input} value=${entry.to} onValue=${(to) => change(index, { to })} /><//>
-        <span class="grow"></span>
-        ${admin && html`<button onClick=${onPreview(entry.to || "the query", { query: entry.query })}>Preview query</button>`}
-        <button onClick=${() => editTables((entries) => entries.filter((_, position) => position !== index))}>Remove</button>
+    html`
+      <div class="body query">
+        <${Field} label="SQL">
+          <textarea
+            rows="3"
+            spellcheck=${false}
+            readonly=${!admin}
+            value=${entry.query}
+            onInput=${(event) => change(index, { query: event.target.value })}
+          />
+        <//>
+        <div class="row bottom">
+          <${Field} label="Destination table">
+            <${Input} value=${entry.to} onValue=${(to) => change(index, { to })} />
+          <//>
+          <span class="grow"></span>
+          ${
+            admin &&
+            html`
+              <button onClick=${onPreview(entry.to || "the query", { query: entry.query })}>Preview query</button>
+            `
+          }
+          <button onClick=${() => editTables((entries) => entries.filter((_, position) => position !== index))}>
+            Remove
+          </button>
+        </div>
       </div>
-    </div>`;
+    `;
   const add = () =>
     editTables((entries) => [...entries, { query: "", to: `query_${entries.filter(isQuery).length + 1}` }]);
-  return html`<${Card} title="Queries" tools=${admin ? html`<button onClick=${add}>Add a query</button>` : html`<span class="muted">Only admins write SQL</span>`}>${listOf(job.tables).map(query)}<//>`;
+  return html`
+    <${Card}
+      title="Queries"
+      tools=${
+        admin
+          ? html`
+              <button onClick=${add}>Add a query</button>
+            `
+          : html`
+              <span class="muted">Only admins write SQL</span>
+            `
+      }
+    >
+      ${listOf(job.tables).map(query)}
+    <//>
+  `;
 }
 
 export function Data(properties) {
@@ -89,16 +187,33 @@ export function Data(properties) {
       : get(url`/connections/${connection}/columns?table=${wanted.table}`);
   const onPreview = (title, wanted) => preview.run(async () => ({ title, sample: await sample(wanted) }));
   if (properties.job.tablesFrom) {
-    return html`<${Card}><${Empty} title="This job reads its tables from a list">Change the list's rows, or <code>tablesFrom</code> in the job file.<//><//>`;
-  }
-  return html`<div class="halves">
-    <div><${Tables} ...${properties} onPreview=${onPreview} /></div>
-    <div>
-      <${Card} title=${preview.result ? `Preview of ${preview.result.title}` : "Preview"}>
-        <${Problem} problem=${preview.error} />
-        ${preview.result ? html`<${Sample} ...${preview.result.sample} />` : !preview.error && html`<${Empty} title=${preview.busy ? "Loading…" : "Choose Preview beside a table or query"} />`}
+    return html`
+      <${Card}>
+        <${Empty} title="This job reads its tables from a list">
+          Change the list's rows, or tablesFrom in the job file.
+        <//>
       <//>
-      <${Queries} ...${properties} onPreview=${onPreview} />
+    `;
+  }
+  return html`
+    <div class="halves">
+      <div><${Tables} ...${properties} onPreview=${onPreview} /></div>
+      <div>
+        <${Card} title=${preview.result ? `Preview of ${preview.result.title}` : "Preview"}>
+          <${Problem} problem=${preview.error} />
+          ${
+            preview.result
+              ? html`
+                  <${Sample} ...${preview.result.sample} />
+                `
+              : !preview.error &&
+                html`
+                  <${Empty} title=${preview.busy ? "Loading…" : "Choose Preview beside a table or query"} />
+                `
+          }
+        <//>
+        <${Queries} ...${properties} onPreview=${onPreview} />
+      </div>
     </div>
-  </div>`;
+  `;
 }

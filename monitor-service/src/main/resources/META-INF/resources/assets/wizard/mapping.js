@@ -75,18 +75,62 @@ function Columns({ job, entry, columns, keyed, onChange }) {
   const row = ({ name, sourceType, type }) => {
     const rule = ruleOf(job, entry, name);
     const set = (changes) => onChange(withRule(job, entry, name, changes));
-    return html`<tr key=${name}>
-      <td><label class="row"><input type="checkbox" checked=${!rule.skip} aria-label="Copy ${name}" onChange=${() => set({ skip: !rule.skip })} /><span>${name}</span></label></td>
-      <td class="muted">${sourceType}</td>
-      <td><${Input} aria-label="Name of ${name}" disabled=${rule.skip} placeholder=${name} value=${rule.as} onValue=${(as) => set({ as })} /></td>
-      <td><${Input} aria-label="Type of ${name}" disabled=${rule.skip} placeholder=${type} list="types" value=${rule.type} onValue=${(cast) => set({ type: cast })} /></td>
-      <td><input type="checkbox" aria-label="${name} is in the key" disabled=${!keyed} checked=${key.includes(name)} onChange=${() => toggleKey(name)} /></td>
-    </tr>`;
+    return html`
+      <tr key=${name}>
+        <td>
+          <label class="row">
+            <input
+              type="checkbox"
+              checked=${!rule.skip}
+              aria-label="Copy ${name}"
+              onChange=${() => set({ skip: !rule.skip })}
+            />
+            <span>${name}</span>
+          </label>
+        </td>
+        <td class="muted">${sourceType}</td>
+        <td>
+          <${Input}
+            aria-label="Name of ${name}"
+            disabled=${rule.skip}
+            placeholder=${name}
+            value=${rule.as}
+            onValue=${(as) => set({ as })}
+          />
+        </td>
+        <td>
+          <${Input}
+            aria-label="Type of ${name}"
+            disabled=${rule.skip}
+            placeholder=${type}
+            list="types"
+            value=${rule.type}
+            onValue=${(cast) => set({ type: cast })}
+          />
+        </td>
+        <td>
+          <input
+            type="checkbox"
+            aria-label="${name} is in the key"
+            disabled=${!keyed}
+            checked=${key.includes(name)}
+            onChange=${() => toggleKey(name)}
+          />
+        </td>
+      </tr>
+    `;
   };
-  return html`<${Card} title=${count(columns.length, "column")} tools=${html`<${Search} label="Find a column" value=${search} onValue=${setSearch} />`}>
-    <${Table} columns=${["Copy", "Source type", "Name in the destination", "Type", "Key"]}>${items.map(row)}<//>
-    ${pager}
-  <//>`;
+  return html`
+    <${Card}
+      title=${count(columns.length, "column")}
+      tools=${html`
+        <${Search} label="Find a column" value=${search} onValue=${setSearch} />
+      `}
+    >
+      <${Table} columns=${["Copy", "Source type", "Name in the destination", "Type", "Key"]}>${items.map(row)}<//>
+      ${pager}
+    <//>
+  `;
 }
 
 function Entry({ job, entry, onChange }) {
@@ -104,21 +148,88 @@ function Entry({ job, entry, onChange }) {
     value: setting(job, entry, "watermark"),
     onValue: (column) => onChange(changed(entry, { watermark: column })),
   };
-  return html`<tr class=${open ? "opened" : ""}>
-      <td>${isWildcard(entry) ? name : html`<button class="disclose" aria-expanded=${open} onClick=${() => setOpen(!open)}>${name}</button>`}</td>
-      <td><${Input} aria-label="Destination of ${name}" placeholder=${entry.from} value=${entry.to} onValue=${(to) => onChange(changed(entry, { to }))} /></td>
-      <td><${Select} aria-label="Read mode of ${name}" value=${read} options=${["full", "watermark", ...(isQuery(entry) ? [] : ["cdc"])]} onValue=${(mode) => onChange(withRead(job, entry, mode))} /></td>
-      <td>${read === "watermark" && (columns ? html`<${Select} options=${columns.map((column) => column.name)} ...${watermark} />` : html`<${Input} ...${watermark} />`)}</td>
-      <td><${Select} aria-label="Write mode of ${name}" value=${write} options=${WRITES[read] ?? []} onValue=${(mode) => onChange(withWrite(job, entry, mode))} /></td>
-      <td>${keyed && (key.join(", ") || (columns && html`<span class="bad">Open the table to choose one</span>`))}</td>
+  return html`
+    <tr class=${open ? "opened" : ""}>
+      <td>
+        ${
+          isWildcard(entry)
+            ? name
+            : html`
+                <button class="disclose" aria-expanded=${open} onClick=${() => setOpen(!open)}>${name}</button>
+              `
+        }
+      </td>
+      <td>
+        <${Input}
+          aria-label="Destination of ${name}"
+          placeholder=${entry.from}
+          value=${entry.to}
+          onValue=${(to) => onChange(changed(entry, { to }))}
+        />
+      </td>
+      <td>
+        <${Select}
+          aria-label="Read mode of ${name}"
+          value=${read}
+          options=${["full", "watermark", ...(isQuery(entry) ? [] : ["cdc"])]}
+          onValue=${(mode) => onChange(withRead(job, entry, mode))}
+        />
+      </td>
+      <td>
+        ${
+          read === "watermark" &&
+          (columns
+            ? html`
+                <${Select} options=${columns.map((column) => column.name)} ...${watermark} />
+              `
+            : html`
+                <${Input} ...${watermark} />
+              `)
+        }
+      </td>
+      <td>
+        <${Select}
+          aria-label="Write mode of ${name}"
+          value=${write}
+          options=${WRITES[read] ?? []}
+          onValue=${(mode) => onChange(withWrite(job, entry, mode))}
+        />
+      </td>
+      <td>
+        ${
+          keyed &&
+          (key.join(", ") ||
+            (columns &&
+              html`
+                <span class="bad">Open the table to choose one</span>
+              `))
+        }
+      </td>
     </tr>
     ${
       open &&
-      html`<tr class="more"><td colspan="6">
-      <${Problem} problem=${error} />
-      ${columns ? html`<${Columns} job=${job} entry=${entry} columns=${columns} keyed=${keyed || read !== "full"} onChange=${onChange} />` : !error && "Loading…"}
-    </td></tr>`
-    }`;
+      html`
+        <tr class="more">
+          <td colspan="6">
+            <${Problem} problem=${error} />
+            ${
+              columns
+                ? html`
+                    <${Columns}
+                      job=${job}
+                      entry=${entry}
+                      columns=${columns}
+                      keyed=${keyed || read !== "full"}
+                      onChange=${onChange}
+                    />
+                  `
+                : !error && "Loading…"
+            }
+          </td>
+        </tr>
+      `
+    }
+  `;
 }
 
 /** Fills in the watermarks that are missing, a few tables at a time. Returns what to tell the user about that. */
@@ -143,7 +254,9 @@ function useSuggestions(job, editTables) {
       setUnfit([...unfit, ...batch.filter((entry) => readOf(job, suggest(entry)) === "full").map(label)]);
       editTables((entries) => entries.map(suggest));
     });
-    return () => void (current = false);
+    return () => {
+      current = false;
+    };
   }, [JSON.stringify(batch.map(label))]);
   const some = (names) => names.slice(0, 5).join(", ") + (names.length > 5 ? ` and ${names.length - 5} more` : "");
   return [
@@ -162,16 +275,42 @@ export function Mapping({ job, editTables }) {
   );
   const replace = (index) => (entry) =>
     editTables((entries) => entries.map((other, position) => (position === index ? entry : other)));
-  return html`<${Card} title="Names, types and write modes" tools=${html`<${Search} label="Find a table" value=${search} onValue=${setSearch} />`}>
-    <p class="body muted" role="status">${news}Open a table to rename, cast or skip its columns. An append takes new rows only; a merge also takes edits that raise the watermark.</p>
-    ${
-      items.length
-        ? html`<${Table} columns=${["Source", "Destination", "Read", "Watermark", "Write", "Key"]}>
-          ${items.map(([index, entry]) => html`<${Entry} key=${index} job=${job} entry=${entry} onChange=${replace(index)} />`)}
-        <//>`
-        : html`<${Empty} title=${job.tablesFrom ? "The job's list gives each table's settings" : "No table has that name"} />`
-    }
-    ${pager}
-    <datalist id="types">${TYPES.map((type) => html`<option value=${type}></option>`)}</datalist>
-  <//>`;
+  return html`
+    <${Card}
+      title="Names, types and write modes"
+      tools=${html`
+        <${Search} label="Find a table" value=${search} onValue=${setSearch} />
+      `}
+    >
+      <p class="body muted" role="status">
+        ${news}Open a table to rename, cast or skip its columns. An append takes new rows only; a merge also takes edits
+        that raise the watermark.
+      </p>
+      ${
+        items.length
+          ? html`
+              <${Table} columns=${["Source", "Destination", "Read", "Watermark", "Write", "Key"]}>
+                ${items.map(
+                  ([index, entry]) => html`
+                    <${Entry} key=${index} job=${job} entry=${entry} onChange=${replace(index)} />
+                  `,
+                )}
+              <//>
+            `
+          : html`
+              <${Empty}
+                title=${job.tablesFrom ? "The job's list gives each table's settings" : "No table has that name"}
+              />
+            `
+      }
+      ${pager}
+      <datalist id="types">
+        ${TYPES.map(
+          (type) => html`
+            <option value=${type}></option>
+          `,
+        )}
+      </datalist>
+    <//>
+  `;
 }

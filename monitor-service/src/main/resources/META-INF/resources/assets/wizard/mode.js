@@ -20,19 +20,37 @@ const MODES = [
 const allows = (entry, read) => !(read === "cdc" && isQuery(entry)) && !(read === "watermark" && isWildcard(entry));
 
 export function Mode({ job, editTables }) {
-  if (job.tablesFrom) return html`<${Card}><${Empty} title="The job's list gives each table's mode" /><//>`;
+  if (job.tablesFrom)
+    return html`
+      <${Card}><${Empty} title="The job's list gives each table's mode" /><//>
+    `;
   const reads = new Set(listOf(job.tables).map((entry) => readOf(job, entry)));
   const choose = (read) =>
     editTables((entries) => entries.map((entry) => (allows(entry, read) ? withRead(job, entry, read) : entry)));
-  return html`<${Card} title="How are the tables read?">
-    <div class="choices" role="radiogroup" aria-label="Mode">
-      ${MODES.map(
-        ([read, title, meaning]) => html`<label class="choice">
-        <input type="radio" name="mode" checked=${reads.size === 1 && reads.has(read)} onChange=${() => choose(read)} />
-        <span><strong>${title}</strong><small class="muted">${meaning}</small></span>
-      </label>`,
-      )}
-    </div>
-    <p class="body muted" role="status">${reads.size > 1 && `The tables have different modes (${[...reads].join(", ")}); a choice here changes all that allow it. `}The next step sets each table's own.</p>
-  <//>`;
+  return html`
+    <${Card} title="How are the tables read?">
+      <div class="choices" role="radiogroup" aria-label="Mode">
+        ${MODES.map(
+          ([read, title, meaning]) => html`
+            <label class="choice">
+              <input
+                type="radio"
+                name="mode"
+                checked=${reads.size === 1 && reads.has(read)}
+                onChange=${() => choose(read)}
+              />
+              <span>
+                <strong>${title}</strong>
+                <small class="muted">${meaning}</small>
+              </span>
+            </label>
+          `,
+        )}
+      </div>
+      <p class="body muted" role="status">
+        ${reads.size > 1 && `The tables have different modes (${[...reads].join(", ")}); a choice here changes all that allow it. `}The
+        next step sets each table's own.
+      </p>
+    <//>
+  `;
 }

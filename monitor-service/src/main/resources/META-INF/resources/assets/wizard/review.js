@@ -40,8 +40,13 @@ export function Review({ job, edit, draft, back }) {
   const whole = Object.assign({ name, source, destination }, job, { name });
   const check = useCheck(whole);
   const action = useAction();
-  const input = (key, attributes) =>
-    html`<${Input} value=${job[key]} onValue=${(value) => edit((before) => changed(before, { [key]: value }))} ...${attributes} />`;
+  const input = (key, attributes) => html`
+    <${Input}
+      value=${job[key]}
+      onValue=${(value) => edit((before) => changed(before, { [key]: value }))}
+      ...${attributes}
+    />
+  `;
   const setRetries = (times) => edit((before) => changed(before, { retry: times && { ...before.retry, times } }));
   const save = (then) =>
     action.run(async () => {
@@ -61,23 +66,52 @@ export function Review({ job, edit, draft, back }) {
       draft.forget();
       await then();
     });
-  return html`<${Card} title="${job.tablesFrom ? "A list of tables" : count(listOf(job.tables).length, "table")} from ${source.connection} to ${destination.connection}">
+  return html`
+    <${Card}
+      title="${job.tablesFrom ? "A list of tables" : count(listOf(job.tables).length, "table")} from ${source.connection} to ${destination.connection}"
+    >
       <div class="body stack">
         <div class="fields">
-          <${Field} label="Job name" hint="Its tables belong to this name.">${input("name", { placeholder: usualName, disabled: Boolean(draft.version) })}<//>
+          <${Field} label="Job name" hint="Its tables belong to this name.">
+            ${input("name", { placeholder: usualName, disabled: Boolean(draft.version) })}
+          <//>
           <${Field} label="Time-out" hint="Such as 2h.">${input("timeout", { placeholder: "none" })}<//>
-          <${Field} label="Retries" hint="After a passing fault."><${Input} inputmode="numeric" placeholder="3" value=${job.retry?.times} onValue=${setRetries} /><//>
-          <${Field} label="Stale after" hint="Such as 26h.">${input("staleAfter", { placeholder: "two missed runs" })}<//>
+          <${Field} label="Retries" hint="After a passing fault.">
+            <${Input} inputmode="numeric" placeholder="3" value=${job.retry?.times} onValue=${setRetries} />
+          <//>
+          <${Field} label="Stale after" hint="Such as 26h.">
+            ${input("staleAfter", { placeholder: "two missed runs" })}
+          <//>
         </div>
         <${Schedules} job=${job} edit=${edit} />
-        ${check.nextTicks?.length > 0 && html`<p class="muted" role="status">Next runs, in your time zone: ${check.nextTicks.map(dateTime).join("; ")}</p>`}
+        ${
+          check.nextTicks?.length > 0 &&
+          html`
+            <p class="muted" role="status">Next runs, in your time zone: ${check.nextTicks.map(dateTime).join("; ")}</p>
+          `
+        }
       </div>
     <//>
-    <${Card} title="Job file" tools=${html`<button disabled=${!check.yaml} onClick=${() => download(name, check.yaml)}>Download</button>`}><pre tabindex="0">${check.yaml}</pre><//>
+    <${Card}
+      title="Job file"
+      tools=${html`
+        <button disabled=${!check.yaml} onClick=${() => download(name, check.yaml)}>Download</button>
+      `}
+    >
+      <pre tabindex="0">${check.yaml}</pre>
+    <//>
     <${Problem} problem=${check.error ?? action.error} />
     <div class="row end">
       ${back}
       <button disabled=${Boolean(check.error)} onClick=${save(() => go(url`#/jobs/${name}`))}>Save</button>
-      <button class="primary" disabled=${Boolean(check.error)} aria-busy=${action.busy} onClick=${save(() => startRun(name))}>Save and run</button>
-    </div>`;
+      <button
+        class="primary"
+        disabled=${Boolean(check.error)}
+        aria-busy=${action.busy}
+        onClick=${save(() => startRun(name))}
+      >
+        Save and run
+      </button>
+    </div>
+  `;
 }

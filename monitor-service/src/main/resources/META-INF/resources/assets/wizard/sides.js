@@ -13,29 +13,64 @@ function Side({ side, title, job, edit }) {
     setAdding(false);
     connections.reload();
   };
-  const option = (connection) => html`<label key=${connection.name} class="choice">
-    <input type="radio" name=${side} checked=${connection === chosen} onChange=${() => choose(connection)} />
-    <span><strong>${connection.name}</strong><small class="muted">${connection.url}</small></span>
-  </label>`;
-  return html`<${Card} title=${title} tools=${may("admin") && html`<button onClick=${() => setAdding(true)}>New connection</button>`}>
-    <${Loaded} from=${connections}>${({ items }) =>
-      items.length
-        ? html`<div class="choices" role="radiogroup" aria-label=${title}>${items.map(option)}</div>`
-        : html`<${Empty} title="There are no connections yet">${may("admin") ? "Choose New connection to add one." : "Ask an admin to add one."}<//>`}<//>
-    ${
-      chosen &&
-      !/^(jdbc:|\$\{)/.test(chosen.url) &&
-      html`<div class="body">
-      <${Field} label="Folder" hint="Optional: a folder inside the connection's.">
-        <${Input} value=${job[side].path} onValue=${(path) => edit((before) => ({ ...before, [side]: changed(before[side], { path }) }))} />
+  const option = (connection) => html`
+    <label key=${connection.name} class="choice">
+      <input type="radio" name=${side} checked=${connection === chosen} onChange=${() => choose(connection)} />
+      <span>
+        <strong>${connection.name}</strong>
+        <small class="muted">${connection.url}</small>
+      </span>
+    </label>
+  `;
+  return html`
+    <${Card}
+      title=${title}
+      tools=${
+        may("admin") &&
+        html`
+          <button onClick=${() => setAdding(true)}>New connection</button>
+        `
+      }
+    >
+      <${Loaded} from=${connections}>
+        ${({ items }) =>
+          items.length
+            ? html`
+                <div class="choices" role="radiogroup" aria-label=${title}>${items.map(option)}</div>
+              `
+            : html`
+                <${Empty} title="There are no connections yet">
+                  ${may("admin") ? "Choose New connection to add one." : "Ask an admin to add one."}
+                <//>
+              `}
       <//>
-    </div>`
-    }
-    ${adding && html`<${ConnectionDialog} taken=${connections.data?.items ?? []} onSaved=${choose} onClose=${close} />`}
-  <//>`;
+      ${
+        chosen &&
+        !/^(jdbc:|\$\{)/.test(chosen.url) &&
+        html`
+          <div class="body">
+            <${Field} label="Folder" hint="Optional: a folder inside the connection's.">
+              <${Input}
+                value=${job[side].path}
+                onValue=${(path) => edit((before) => ({ ...before, [side]: changed(before[side], { path }) }))}
+              />
+            <//>
+          </div>
+        `
+      }
+      ${
+        adding &&
+        html`
+          <${ConnectionDialog} taken=${connections.data?.items ?? []} onSaved=${choose} onClose=${close} />
+        `
+      }
+    <//>
+  `;
 }
 
-export const Source = (properties) =>
-  html`<${Side} side="source" title="Where does the data come from?" ...${properties} />`;
-export const Destination = (properties) =>
-  html`<${Side} side="destination" title="Where does it go?" ...${properties} />`;
+export const Source = (properties) => html`
+  <${Side} side="source" title="Where does the data come from?" ...${properties} />
+`;
+export const Destination = (properties) => html`
+  <${Side} side="destination" title="Where does it go?" ...${properties} />
+`;

@@ -61,26 +61,60 @@ function Steps({ name, step, saved }) {
     draft.forget();
     go(name ? url`#/jobs/${name}` : "#/");
   };
-  const back = index > 0 && html`<a class="button" href=${link(index - 1)}>Back</a>`;
-  return html`<${Page} key=${index} title=${name ? `Edit ${name}` : "New job"} actions=${html`<button onClick=${discard}>Discard ${name ? "changes" : "draft"}</button>`}>
-    <ol class="steps">
-      ${STEPS.map(({ title }, position) => html`<li><a href=${position <= reachable ? link(position) : null} aria-current=${position === index ? "step" : null}>${title}</a></li>`)}
-    </ol>
-    <${STEPS[index].view} job=${job} edit=${edit} editTables=${editTables} draft=${draft} back=${back} />
-    ${
-      index < STEPS.length - 1 &&
-      html`<div class="row end">
-      <span class="muted">${lack}</span>${back}
-      <button class="primary" disabled=${Boolean(lack)} onClick=${() => go(link(index + 1))}>Next</button>
-    </div>`
-    }
-  <//>`;
+  const back =
+    index > 0 &&
+    html`
+      <a class="button" href=${link(index - 1)}>Back</a>
+    `;
+  return html`
+    <${Page}
+      key=${index}
+      title=${name ? `Edit ${name}` : "New job"}
+      actions=${html`
+        <button onClick=${discard}>Discard ${name ? "changes" : "draft"}</button>
+      `}
+    >
+      <ol class="steps">
+        ${STEPS.map(
+          ({ title }, position) => html`
+            <li>
+              <a
+                href=${position <= reachable ? link(position) : null}
+                aria-current=${position === index ? "step" : null}
+              >
+                ${title}
+              </a>
+            </li>
+          `,
+        )}
+      </ol>
+      <${STEPS[index].view} job=${job} edit=${edit} editTables=${editTables} draft=${draft} back=${back} />
+      ${
+        index < STEPS.length - 1 &&
+        html`
+          <div class="row end">
+            <span class="muted">${lack}</span>
+            ${back}
+            <button class="primary" disabled=${Boolean(lack)} onClick=${() => go(link(index + 1))}>Next</button>
+          </div>
+        `
+      }
+    <//>
+  `;
 }
 
 /** Makes a job or, given a name, edits it. */
 export function Wizard({ name, step }) {
   const saved = useApi(name ? url`/jobs/${name}` : null);
   return name
-    ? html`<${Loaded} from=${saved}>${(data) => html`<${Steps} name=${name} step=${step} saved=${data} />`}<//>`
-    : html`<${Steps} step=${step} />`;
+    ? html`
+        <${Loaded} from=${saved}>
+          ${(data) => html`
+            <${Steps} name=${name} step=${step} saved=${data} />
+          `}
+        <//>
+      `
+    : html`
+        <${Steps} step=${step} />
+      `;
 }

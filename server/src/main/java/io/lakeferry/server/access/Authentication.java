@@ -6,6 +6,7 @@ import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.error.Problem;
 import io.lakeferry.server.http.ProblemDetails;
 import io.lakeferry.server.http.Problems;
+import io.quarkus.runtime.configuration.MemorySize;
 import io.quarkus.vertx.http.runtime.filters.Filters;
 import io.vertx.core.http.Cookie;
 import io.vertx.core.http.CookieSameSite;
@@ -46,8 +47,7 @@ class Authentication {
             Tokens tokens,
             IdentityProvider provider,
             AccessSettings settings,
-            @ConfigProperty(name = "quarkus.http.limits.max-body-size")
-                    io.quarkus.runtime.configuration.MemorySize maxBody) {
+            @ConfigProperty(name = "quarkus.http.limits.max-body-size") MemorySize maxBody) {
         this.tokens = tokens;
         this.provider = provider;
         this.settings = settings;
