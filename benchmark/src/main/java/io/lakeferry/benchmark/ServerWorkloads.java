@@ -31,7 +31,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.UUID;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -113,14 +112,8 @@ final class ServerWorkloads {
         save("large", "tables: [{from: many.*}]");
         try (KafkaProducer<String, byte[]> commands = broker.producer();
                 KafkaConsumer<String, byte[]> events = broker.consumer("status-events")) {
-            Function<String, StatusEvent.RunChanged> run = job -> {
-                var unused = commands.send(new ProducerRecord<>(
-                        "run-commands",
-                        Json.toBytes(RunCommand.of(job, UUID.randomUUID().toString()))));
-                return awaitRuns(events, 1).get(0);
-            };
-            print("first 10 commands to their end", times(10, () -> run.apply("small")));
-            print("next 100", times(100, () -> run.apply("small")));
+            print("first 10 commands to their end", times(10, () -> run(commands, events, "small")));
+            print("next 100", times(100, () -> run(commands, events, "small")));
             Instant due = Instant.now().plusSeconds(15).truncatedTo(ChronoUnit.SECONDS);
             for (int index = 0; index < JOBS; index++) {
                 save(
@@ -135,7 +128,7 @@ final class ServerWorkloads {
                     "  %d jobs due at once: all succeeded after %.1f s%n",
                     JOBS,
                     Duration.between(due, Instant.now()).toMillis() / 1000.0);
-            StatusEvent.RunChanged large = run.apply("large");
+            StatusEvent.RunChanged large = run(commands, events, "large");
             System.out.printf(
                     Locale.ROOT, "  a job of %d tables: %.1f s%n", large.tableCount(), large.durationMs() / 1000.0);
             await().ignoreExceptions()
@@ -143,6 +136,14 @@ final class ServerWorkloads {
                             .contains("\"succeeded\":" + TABLES));
             return large.runId();
         }
+    }
+
+    private static StatusEvent.RunChanged run(
+            KafkaProducer<String, byte[]> commands, KafkaConsumer<String, byte[]> events, String job) {
+        var unused = commands.send(new ProducerRecord<>(
+                "run-commands",
+                Json.toBytes(RunCommand.of(job, UUID.randomUUID().toString()))));
+        return awaitRuns(events, 1).get(0);
     }
 
     private static List<StatusEvent.RunChanged> awaitRuns(KafkaConsumer<String, byte[]> events, int count) {

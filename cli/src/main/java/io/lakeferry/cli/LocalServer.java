@@ -112,7 +112,11 @@ final class LocalServer {
                 .orElseGet(() -> Endpoint.secretFile(folder.path().toString(), TOKEN_FILE));
     }
 
-    /** Until Ctrl-C or SIGTERM.  @param withLink whether to print the sign-in link even if this is not the first start */
+    /**
+     * Until Ctrl-C or SIGTERM.
+     *
+     * @param withLink whether to print the sign-in link even if this is not the first start
+     */
     void serve(Output output, boolean withLink) throws InterruptedException {
         FirstToken token = services.firstToken();
         output.line("Lakeferry is serving at " + url + "; Ctrl-C stops it.");

@@ -40,8 +40,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class MonitorTest {
-    private static final Instant START =
-            Instant.now().truncatedTo(ChronoUnit.SECONDS).minusSeconds(600);
+    private final Instant start = Instant.now().truncatedTo(ChronoUnit.SECONDS).minusSeconds(600);
     private static final Problem BROKEN = ErrorCode.SOURCE_REFUSED.problem("no", "Mend it.");
     private static final Timing STALE_AFTER_AN_HOUR = new Timing(false, List.of(), null, null, Duration.ofHours(1));
 
@@ -52,7 +51,7 @@ class MonitorTest {
     private Monitor monitor;
 
     @BeforeEach
-    void start() throws IOException {
+    void open() throws IOException {
         JdbcDataSource source = new JdbcDataSource();
         source.setURL("jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1");
         Flyway.configure().dataSource(source).load().migrate();
@@ -78,12 +77,12 @@ class MonitorTest {
         webhook.stop(0);
     }
 
-    private static StatusEvent job(int second, boolean paused) {
-        return new StatusEvent.JobChanged(1, "<job>", START.plusSeconds(second), paused, STALE_AFTER_AN_HOUR);
+    private StatusEvent job(int second, boolean paused) {
+        return new StatusEvent.JobChanged(1, "<job>", start.plusSeconds(second), paused, STALE_AFTER_AN_HOUR);
     }
 
     /** The run of a number starts that many minutes in. */
-    private static StatusEvent run(int number, int revision, Status status, int tables, boolean retried) {
+    private StatusEvent run(int number, int revision, Status status, int tables, boolean retried) {
         return new StatusEvent.RunChanged(
                 1,
                 "run" + number,
@@ -92,7 +91,7 @@ class MonitorTest {
                 List.of("key"),
                 Trigger.SCHEDULE,
                 status,
-                START.plusSeconds(60L * number),
+                start.plusSeconds(60L * number),
                 5000,
                 tables,
                 false,
@@ -101,7 +100,7 @@ class MonitorTest {
                 null);
     }
 
-    private static StatusEvent table(int run, int index, int revision, Status status, long rows) {
+    private StatusEvent table(int run, int index, int revision, Status status, long rows) {
         return new StatusEvent.TableChanged(
                 1,
                 "run" + run,
@@ -120,7 +119,7 @@ class MonitorTest {
                         1,
                         0,
                         null,
-                        START.plusSeconds(60L * run),
+                        start.plusSeconds(60L * run),
                         1000L * revision,
                         0,
                         0,
@@ -141,7 +140,7 @@ class MonitorTest {
                 statistics.jobs(),
                 statistics.runs(null, null, null, 9),
                 statistics.tables("run2", null, null, null, 9),
-                statistics.standings(null, null, false, START, 0, 9)));
+                statistics.standings(null, null, false, start, 0, 9)));
     }
 
     @Test
@@ -170,14 +169,14 @@ class MonitorTest {
         assertThat(job.runs()).isEqualTo(Map.of(Status.SUCCEEDED, 1L, Status.FAILED, 1L));
         assertThat(job.lastRun().id()).isEqualTo("run2");
         assertThat(this.<List<Statistics.Standing>>read(
-                        statistics -> statistics.standings(null, null, false, START, 0, 9)))
+                        statistics -> statistics.standings(null, null, false, start, 0, 9)))
                 .as("t2 has left the job")
                 .extracting(
                         standing -> standing.table().name(),
                         standing -> standing.table().hasFailed(),
                         Statistics.Standing::staleAt)
                 .containsExactly(
-                        tuple("t1", true, START.plusSeconds(3661)), tuple("t0", false, START.plusSeconds(3721)));
+                        tuple("t1", true, start.plusSeconds(3661)), tuple("t0", false, start.plusSeconds(3721)));
 
         events.addAll(List.copyOf(events));
         for (int seed = 0; seed < 60; seed++) {
@@ -227,15 +226,15 @@ class MonitorTest {
     @Test
     void aStaleTableIsReportedOnceUntilItIsCopiedAgain() {
         monitor.accept(List.of(job(0, false), table(1, 0, 1, Status.SUCCEEDED, 1)));
-        monitor.sweep(START.plusSeconds(3660));
+        monitor.sweep(start.plusSeconds(3660));
         assertThat(alerts).isEmpty();
 
-        monitor.sweep(START.plusSeconds(3662));
-        monitor.sweep(START.plusSeconds(9000));
+        monitor.sweep(start.plusSeconds(3662));
+        monitor.sweep(start.plusSeconds(9000));
         assertThat(alerts).extracting(Alerts.Alert::text).containsExactly("The job &lt;job&gt; has a stale table: t0");
 
         monitor.accept(List.of(table(2, 0, 1, Status.SUCCEEDED, 1)));
-        monitor.sweep(START.plusSeconds(9000));
+        monitor.sweep(start.plusSeconds(9000));
         assertThat(alerts).hasSize(2);
     }
 
@@ -243,16 +242,16 @@ class MonitorTest {
     void oldRunsGoButNotWhatTheyTellOfTheirTables() {
         monitor.accept(
                 List.of(job(0, true), table(1, 0, 1, Status.SUCCEEDED, 1), run(1, 1, Status.SUCCEEDED, 1, false)));
-        monitor.sweep(START.plus(Duration.ofDays(29)));
+        monitor.sweep(start.plus(Duration.ofDays(29)));
         assertThat(this.<Optional<RunStatistics>>read(statistics -> statistics.run("run1")))
                 .isPresent();
 
-        monitor.sweep(START.plus(Duration.ofDays(31)));
+        monitor.sweep(start.plus(Duration.ofDays(31)));
 
         assertThat(database.<Long>call(sql -> sql.number(
                         "SELECT (SELECT count(*) FROM run_statistics) + (SELECT count(*) FROM table_statistics)")))
                 .isZero();
-        assertThat(this.<Map<String, Statistics.Counts>>read(statistics -> statistics.counts(START)))
+        assertThat(this.<Map<String, Statistics.Counts>>read(statistics -> statistics.counts(start)))
                 .containsEntry("<job>", new Statistics.Counts(1, 0, 0));
     }
 }

@@ -76,7 +76,11 @@ public final class JobText {
         return tree;
     }
 
-    /** Of a valid job.  @param side source or destination */
+    /**
+     * Of a valid job.
+     *
+     * @param side source or destination
+     */
     public String connection(String side) {
         return String.valueOf(field(tree.get(side), "connection")).strip();
     }

@@ -56,7 +56,11 @@ public final class Statistics {
         return sql.first("SELECT document FROM run_statistics WHERE id = ?", Sql.document(RunStatistics.class), id);
     }
 
-    /** The latest first.  @param after the last run of the page before */
+    /**
+     * The latest first.
+     *
+     * @param after the last run of the page before
+     */
     public List<RunStatistics> runs(
             @Nullable String job, @Nullable Status status, @Nullable RunStatistics after, int limit) {
         Instant started = after == null ? null : after.event().startedAt();

@@ -6,7 +6,11 @@ import io.vertx.ext.web.RoutingContext;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Who sent a request.  @param tokenId null for a token of the identity provider */
+/**
+ * Who sent a request.
+ *
+ * @param tokenId null for a token of the identity provider
+ */
 public record Caller(String name, AccessRole role, @Nullable String tokenId) {
     private static final String KEY = Caller.class.getName();
 
