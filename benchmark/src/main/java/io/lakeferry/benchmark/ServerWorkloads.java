@@ -78,6 +78,7 @@ final class ServerWorkloads {
         String large;
         try (Server server = serve()) {
             large = runJobs(server.broker());
+System.out.printf(Locale.ROOT, "  H2's file has %d MB%n", Files.size(directory.resolve("server/state.mv.db")) / 1_000_000);
         }
         try (Connection connection = new org.h2.Driver()
                         .connect("jdbc:h2:file:" + directory.resolve("server/state"), new Properties());
@@ -85,6 +86,7 @@ final class ServerWorkloads {
             for (String sql : history()) {
                 statement.execute(sql);
             }
+statement.execute("SHUTDOWN");
         }
         try (Server ignored = serve()) {
             timeRequests(large);

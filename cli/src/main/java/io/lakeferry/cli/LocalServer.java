@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
 /** A server in this process: the four services on H2 and embedded Kafka, with state that lasts. */
 final class LocalServer {
     private static final String TOKEN_FILE = "admin-token";
-    private static final Duration STOP_PATIENCE = Duration.ofSeconds(10);
+    /** Commits are forced to disk, so the space of old pages need not be held back for the usual 45 seconds. */
+private static final String H2_FILE_OPTIONS = ";RETENTION_TIME=2000;TRACE_LEVEL_FILE=0";
+
+private static final Duration STOP_PATIENCE = Duration.ofSeconds(10);
 
     private final ServerFolder folder;
     private final LocalServices services;
@@ -64,7 +67,7 @@ final class LocalServer {
                         "quarkus.http.port",
                         Integer.toString(httpPort),
                         "quarkus.datasource.jdbc.url",
-                        "jdbc:h2:file:" + folder.path().resolve("state") + SingleProcess.H2_OPTIONS,
+                        "jdbc:h2:file:" + folder.path().resolve("state") + SingleProcess.H2_OPTIONS + H2_FILE_OPTIONS,
                         // What the workers of the last start said no longer matters.
                         "mp.messaging.incoming.control.assign-seek",
                         "0:-1"));

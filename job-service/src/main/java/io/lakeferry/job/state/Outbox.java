@@ -104,6 +104,8 @@ public final class Outbox {
         sql.update(
                 "DELETE FROM outbox WHERE id <= ?",
                 pending.get(pending.size() - 1).id());
-        return pending.size() == RELAY_RECORDS;
+        // They would only be sent again.
+sql.allowLoss();
+return pending.size() == RELAY_RECORDS;
     }
 }

@@ -87,9 +87,10 @@ public final class Sql {
         return first(sql, row -> row.getLong(1), parameters).orElseThrow();
     }
 
-    boolean hasChanged() {
-        return changed;
-    }
+    /** Says that a crash may undo the changes so far. */
+public void allowLoss() { changed = false; }
+
+boolean mustLast() { return changed; }
 
     private PreparedStatement prepare(String sql, @Nullable Object[] parameters) throws SQLException {
         PreparedStatement statement = connection.prepareStatement(sql);

@@ -37,8 +37,8 @@ public class StateDatabase {
                 T result = work.apply(sql);
                 connection.commit();
                 // H2 would write the commit to its file only half a second later.
-                if (sql.hasChanged() && connection.getMetaData().getURL().startsWith("jdbc:h2:file:")) {
-                    sql.update("CHECKPOINT");
+                if (sql.mustLast() && connection.getMetaData().getURL().startsWith("jdbc:h2:file:")) {
+                    sql.update("CHECKPOINT SYNC");
                 }
                 return result;
             } catch (RuntimeException | Error e) {
