@@ -9,6 +9,11 @@
   <artifactId>lakeferry-monitor-service</artifactId>
   <description>Folds status events into run statistics, and serves the dashboard</description>
 
+  <properties>
+    <!-- Only where it runs alone: /api/openapi is then job-service's. -->
+    <quarkus.smallrye-openapi.path>/api/statistics/openapi</quarkus.smallrye-openapi.path>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.lakeferry</groupId>

@@ -38,7 +38,7 @@ final class ListCommand implements Callable<Integer> {
                     new TextTable("job", "version", "source", "destination", "next run"),
                     saved -> new String[] {
                         saved.name(),
-                        saved.isFromFile() ? "file" : Integer.toString(saved.version()),
+                        saved.comesFromFile() ? "file" : Integer.toString(saved.version()),
                         requireNonNullElse(saved.source(), ""),
                         requireNonNullElse(saved.destination(), ""),
                         saved.paused()

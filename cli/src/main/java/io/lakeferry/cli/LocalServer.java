@@ -23,9 +23,9 @@ import org.jspecify.annotations.Nullable;
 final class LocalServer {
     private static final String TOKEN_FILE = "admin-token";
     /** Commits are forced to disk, so the space of old pages need not be held back for the usual 45 seconds. */
-private static final String H2_FILE_OPTIONS = ";RETENTION_TIME=2000;TRACE_LEVEL_FILE=0";
+    private static final String H2_FILE_OPTIONS = ";RETENTION_TIME=2000;TRACE_LEVEL_FILE=0";
 
-private static final Duration STOP_PATIENCE = Duration.ofSeconds(10);
+    private static final Duration STOP_PATIENCE = Duration.ofSeconds(10);
 
     private final ServerFolder folder;
     private final LocalServices services;

@@ -168,6 +168,8 @@ class ServicesIT {
                 .isEqualTo(59L * keys.size());
         api.anonymous().get("/").then().statusCode(200).body(containsString("Lakeferry"));
         api.anonymous().get("/api/jobs").then().statusCode(401);
+        api.get("/openapi").body(containsString("/api/jobs"));
+        api.get("/statistics/openapi").body(containsString("/api/statistics/runs"));
     }
 
     @ParameterizedTest

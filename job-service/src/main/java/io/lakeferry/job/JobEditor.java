@@ -82,7 +82,7 @@ public class JobEditor {
         Names.requireUsable(job.name());
         Set<JobText.Statement> known = state.jobs()
                 .find(job.name())
-                .filter(saved -> !saved.isFromFile())
+                .filter(saved -> !saved.comesFromFile())
                 .map(saved -> state.jobs().text(job.name(), saved.version()).statements())
                 .orElse(Set.of());
         if (!known.containsAll(text.statements())) {
@@ -138,7 +138,7 @@ public class JobEditor {
     }
 
     private static SavedJobs.SavedJob requireEditable(SavedJobs.SavedJob job) {
-        if (job.isFromFile()) {
+        if (job.comesFromFile()) {
             throw ErrorCode.CONFLICT.exception(
                     "the job " + job.name() + " comes from job-service's folder",
                     "Change its file, and restart job-service.");

@@ -34,9 +34,9 @@ class JobFolder {
         Map<String, Job> jobs = settings.directory().map(JobFolder::read).orElse(Map.of());
         coordinator.update(state -> {
             for (SavedJobs.SavedJob saved : state.jobs().all()) {
-                if (saved.isFromFile() && !jobs.containsKey(saved.name())) {
+                if (saved.comesFromFile() && !jobs.containsKey(saved.name())) {
                     state.jobs().remove(saved.name());
-                } else if (!saved.isFromFile() && jobs.containsKey(saved.name())) {
+                } else if (!saved.comesFromFile() && jobs.containsKey(saved.name())) {
                     throw namesake(requireNonNull(jobs.get(saved.name())), "the one that was saved through the API");
                 }
             }

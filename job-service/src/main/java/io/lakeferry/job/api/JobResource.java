@@ -37,8 +37,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.enums.SchemaType;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
 import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.jboss.resteasy.reactive.RestHeader;
 import org.jboss.resteasy.reactive.RestQuery;
@@ -89,7 +91,7 @@ public class JobResource {
     public Response get(String name) {
         JobView view = coordinator.read(state -> {
             SavedJobs.SavedJob job = state.jobs().get(name);
-            JobText text = job.isFromFile() ? null : state.jobs().text(name, job.version());
+            JobText text = job.comesFromFile() ? null : state.jobs().text(name, job.version());
             return new JobView(job, text == null ? null : text.tree(), text == null ? null : text.toYaml());
         });
         return Response.ok(view).tag(Integer.toString(view.job().version())).build();
@@ -124,6 +126,11 @@ public class JobResource {
             summary = "Save a job, given as YAML or JSON",
             description = "To change a job, send the version that was edited in If-Match; a later one is a conflict.")
     @APIResponse(responseCode = "200", content = @Content(schema = @Schema(implementation = SavedJobs.SavedJob.class)))
+    @RequestBody(
+            content = {
+                @Content(mediaType = YAML, schema = @Schema(type = SchemaType.STRING)),
+                @Content(mediaType = MediaType.APPLICATION_JSON, schema = @Schema(type = SchemaType.OBJECT))
+            })
     public Response save(
             String name,
             @RestHeader("If-Match") @Nullable String basis,
@@ -146,6 +153,11 @@ public class JobResource {
 
     @POST
     @Operation(summary = "Check a job without saving it, and return it as YAML")
+    @RequestBody(
+            content = {
+                @Content(mediaType = YAML, schema = @Schema(type = SchemaType.STRING)),
+                @Content(mediaType = MediaType.APPLICATION_JSON, schema = @Schema(type = SchemaType.OBJECT))
+            })
     public JobCheck check(byte @Nullable [] body, @Context RoutingContext context) {
         String yaml = JobText.decode("job.yaml", requireNonNullElse(body, new byte[0]))
                 .toYaml();

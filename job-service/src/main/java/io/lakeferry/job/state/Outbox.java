@@ -105,7 +105,7 @@ public final class Outbox {
                 "DELETE FROM outbox WHERE id <= ?",
                 pending.get(pending.size() - 1).id());
         // They would only be sent again.
-sql.allowLoss();
-return pending.size() == RELAY_RECORDS;
+        sql.allowLoss();
+        return pending.size() == RELAY_RECORDS;
     }
 }

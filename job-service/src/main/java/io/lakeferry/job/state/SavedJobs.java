@@ -32,7 +32,7 @@ public final class SavedJobs {
             boolean paused,
             @Nullable Instant nextTick,
             Timing timing) {
-        public boolean isFromFile() {
+        public boolean comesFromFile() {
             return version == 0;
         }
     }
@@ -76,7 +76,7 @@ public final class SavedJobs {
     /** With its connections as they are now. */
     public Job definition(String name) {
         SavedJob saved = get(name);
-        if (!saved.isFromFile()) {
+        if (!saved.comesFromFile()) {
             return text(name, saved.version()).toJob(state.connections()::find);
         }
         return sql.first("SELECT from_file FROM job WHERE name = ?", row -> row.getString(1), name)

@@ -101,7 +101,7 @@ public final class Fold {
                 runId, id -> statistics.run(id).orElse(new RunStatistics(id, job, null, Totals.NONE)));
         RunStatistics after = change.apply(before);
         runs.put(runId, after);
-        if (!before.isComplete() && after.isComplete()) {
+        if (!before.hasAllEvents() && after.hasAllEvents()) {
             completions.add(new Completion(after, job(job)));
             put(job(job).with(after));
         }

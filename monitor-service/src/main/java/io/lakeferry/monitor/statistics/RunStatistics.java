@@ -24,7 +24,7 @@ public record RunStatistics(String id, String job, StatusEvent.@Nullable RunChan
     }
 
     /** Whether the last event of the run, and that of each of its tables, has come. */
-    boolean isComplete() {
+    boolean hasAllEvents() {
         return run != null && run.status().isFinal() && totals.ended() == run.tableCount();
     }
 

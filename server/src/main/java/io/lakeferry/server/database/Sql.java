@@ -88,9 +88,13 @@ public final class Sql {
     }
 
     /** Says that a crash may undo the changes so far. */
-public void allowLoss() { changed = false; }
+    public void allowLoss() {
+        changed = false;
+    }
 
-boolean mustLast() { return changed; }
+    boolean mustLast() {
+        return changed;
+    }
 
     private PreparedStatement prepare(String sql, @Nullable Object[] parameters) throws SQLException {
         PreparedStatement statement = connection.prepareStatement(sql);
