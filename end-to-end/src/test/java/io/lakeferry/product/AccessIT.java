@@ -39,8 +39,6 @@ class AccessIT {
             "admin",
             "get /api/connections/{name}/tables",
             "operator",
-            "get /api/connections/{name}/columns",
-            "operator",
             "post /api/session",
             "viewer",
             "delete /api/session",

@@ -56,7 +56,9 @@ class ApiIT {
         ADMIN.send("POST", Map.of(), "/connections/db/test").statusCode(204);
         ADMIN.send("POST", Map.of(), "/connections/lake/test").statusCode(204);
         ADMIN.get("/connections/db/tables?search=API.").body("items", contains("api.dates", "api.item"));
-        ADMIN.get("/connections/db/columns?table=api.ITEM")
+        ADMIN.send("POST", Map.of("tables", List.of("api.absent", "api.ITEM")), "/connections/db/columns")
+                .body("items[0].error.code", is("table_not_found"))
+                .rootPath("items[1]")
                 .body("columns.name", contains("id", "name", "changed"))
                 .body("columns.key", contains(true, false, false))
                 .body("rows", empty());
@@ -71,7 +73,7 @@ class ApiIT {
                 .statusCode(422);
         ADMIN.send("POST", Map.of("table", "api.item", "rows", 101), "/connections/db/preview")
                 .statusCode(400);
-        ADMIN.get("/connections/db/columns?table=api.absent")
+        ADMIN.send("POST", Map.of("table", "api.absent"), "/connections/db/preview")
                 .statusCode(422)
                 .contentType("application/problem+json")
                 .body("code", is("table_not_found"));

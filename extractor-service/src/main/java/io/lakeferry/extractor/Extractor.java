@@ -8,7 +8,7 @@ import io.lakeferry.core.error.LakeferryException;
 import io.lakeferry.core.plan.RowShaper;
 import io.lakeferry.core.plan.TableListReader;
 import io.lakeferry.core.source.ChangeLog;
-import io.lakeferry.core.source.Sample;
+import io.lakeferry.core.plan.Sample;
 import io.lakeferry.core.source.Source;
 import io.lakeferry.core.source.SourceConnector;
 import io.lakeferry.messaging.Bus;
@@ -33,6 +33,7 @@ import io.smallrye.common.annotation.NonBlocking;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -99,8 +100,13 @@ class Extractor {
                 return new Result.Browsed(
                         Packed.of(loan.value().catalogue(work.cancellation()).tables()));
             }
-            if (task instanceof Task.TakeSample take) {
-                return new Result.Sampled(Sample.take(loan.value(), take.relation(), take.rows(), work.cancellation()));
+            if (task instanceof Task.SampleQuery sample) {
+                return new Result.Sampled(Packed.of(
+                        List.of(Sample.take(loan.value(), sample.query(), sample.rows(), work.cancellation()))));
+            }
+            if (task instanceof Task.SampleTables sample) {
+                return new Result.Sampled(
+                        Packed.of(Sample.ofTables(loan.value(), sample.tables(), sample.rows(), work.cancellation())));
             }
             if (task instanceof Task.ReleaseLog release) {
                 release(loan.value(), release, work);

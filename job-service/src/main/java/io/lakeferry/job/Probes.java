@@ -8,12 +8,11 @@ import io.lakeferry.core.job.NamePattern;
 import io.lakeferry.core.job.NamedConnection;
 import io.lakeferry.core.job.TableEntry;
 import io.lakeferry.core.job.TableList;
-import io.lakeferry.core.job.TableSettings;
 import io.lakeferry.core.plan.Resets;
 import io.lakeferry.core.plan.TableCopy;
 import io.lakeferry.core.plan.TableResolver;
 import io.lakeferry.core.source.Relation;
-import io.lakeferry.core.source.Sample;
+import io.lakeferry.core.plan.Sample;
 import io.lakeferry.core.type.TableName;
 import io.lakeferry.job.state.Run;
 import io.lakeferry.job.state.TableKey;
@@ -67,24 +66,19 @@ public class Probes {
                 .unpack(TableName[].class);
     }
 
-    /** The name is found as that of a job's {@code from} is. */
-    public Sample sample(NamedConnection connection, NamePattern table, int rows) {
+    public List<Sample> sample(NamedConnection connection, List<NamePattern> tables, int rows) {
         Run.Side source = reach(connection);
-        return sample(
-                source,
-                resolve(source, List.of(new TableEntry.Named(source.place(), table, null, TableSettings.DEFAULT)))
-                        .get(0)
-                        .from(),
-                rows);
+        return samples(source, new Task.SampleTables(source.endpoint(), tables, rows));
     }
 
     public Sample sample(NamedConnection connection, Relation.Query query, int rows) {
-        return sample(reach(connection), query, rows);
+        Run.Side source = reach(connection);
+        return samples(source, new Task.SampleQuery(source.endpoint(), query, rows))
+                .get(0);
     }
 
-    private Sample sample(Run.Side source, Relation relation, int rows) {
-        return ((Result.Sampled) ask(source, new Task.TakeSample(source.endpoint(), relation, rows), PATIENCE))
-                .sample();
+    private List<Sample> samples(Run.Side source, Task task) {
+        return ((Result.Sampled) ask(source, task, PATIENCE)).samples().unpack(Sample[].class);
     }
 
     void release(Job job) {

@@ -88,12 +88,12 @@ function App() {
     session.caller = caller;
     setAccess({ caller, error });
   };
-  const follow = () => {
+  const follow = (event) => {
     const token = location.hash.match(/^#token=(.+)/)?.[1];
     // The link's secret must not stay in the address bar.
     if (token) history.replaceState(null, "", "/#/");
     setPath(route());
-    if (token || !session.caller) {
+    if (token || !event) {
       (token ? signIn(token) : get("/session")).then(enter, (error) =>
         enter(null, token || error.status !== 401 ? error : null),
       );

@@ -8,7 +8,7 @@ import io.lakeferry.core.job.NamePattern;
 import io.lakeferry.core.job.NamedConnection;
 import io.lakeferry.core.job.TableList;
 import io.lakeferry.core.source.Relation;
-import io.lakeferry.core.source.Sample;
+import io.lakeferry.core.plan.Sample;
 import io.lakeferry.core.type.Column;
 import io.lakeferry.core.type.TableName;
 import io.lakeferry.job.Coordinator;
@@ -61,6 +61,9 @@ public class ConnectionResource {
             @Nullable String query,
             @Nullable Integer rows) {}
 
+    public record ColumnsRequest(@Nullable List<String> tables) {}
+
+    private static final int MAX_TABLES = 100;
     private static final int USUAL_ROWS = 20;
     private static final int MAX_QUERY_CHARACTERS = 100_000;
 
@@ -174,12 +177,32 @@ public class ConnectionResource {
                 .toList());
     }
 
-    @GET
+    @POST
     @Path("{name}/columns")
+    @Consumes(MediaType.APPLICATION_JSON)
     @Requires(AccessRole.OPERATOR)
-    @Operation(summary = "List the columns of a table")
-    public Sample columns(String name, @RestQuery @Nullable String table) {
-        return probes.sample(find(name), tableName(table), 0);
+    @Operation(summary = "List the columns of up to 100 tables, in their order")
+    public Page<Sample> columns(String name, @Nullable ColumnsRequest request) {
+        if (request == null || request.tables() == null || request.tables().size() > MAX_TABLES) {
+            throw QueryValues.invalid("tables", "List up to " + MAX_TABLES + " names.");
+        }
+        return Page.whole(
+                probes
+                        .sample(
+                                find(name),
+                                request.tables().stream()
+                                        .map(ConnectionResource::tableName)
+                                        .toList(),
+                                0)
+                        .stream()
+                        .map(sample -> sample.error() == null
+                                ? sample
+                                : new Sample(
+                                        List.of(),
+                                        null,
+                                        List.of(),
+                                        sample.error().withDetail(null)))
+                        .toList());
     }
 
     @POST
@@ -199,9 +222,14 @@ public class ConnectionResource {
         if (query != null && (query.isBlank() || query.length() > MAX_QUERY_CHARACTERS)) {
             throw QueryValues.invalid("query", "Give SQL of at most 100,000 characters.");
         }
-        return query == null
-                ? probes.sample(find(name), tableName(request.table()), rows)
+        Sample sample = query == null
+                ? probes.sample(find(name), List.of(tableName(request.table())), rows)
+                        .get(0)
                 : probes.sample(find(name), new Relation.Query(query), rows);
+        if (sample.error() != null) {
+            throw sample.error().exception();
+        }
+        return sample;
     }
 
     private static NamePattern tableName(@Nullable String typed) {

@@ -12,7 +12,7 @@ import io.lakeferry.core.source.Catalogue;
 import io.lakeferry.core.source.LogCut;
 import io.lakeferry.core.source.ReadPlan;
 import io.lakeferry.core.source.ReadRequest;
-import io.lakeferry.core.source.Sample;
+import io.lakeferry.core.plan.Sample;
 import io.lakeferry.core.type.TableName;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +53,8 @@ public sealed interface Result {
     /** @param tables each a {@link TableName} */
     record Browsed(Packed tables) implements Result {}
 
-    record Sampled(Sample sample) implements Result {}
+    /** @param samples each a {@link Sample}, in the order of the task */
+    record Sampled(Packed samples) implements Result {}
 
     /** @param lines each a {@link Resets.Line} */
     record WasReset(boolean done, Packed lines) implements Result {}

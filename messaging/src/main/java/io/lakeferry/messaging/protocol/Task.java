@@ -96,7 +96,9 @@ public sealed interface Task {
     /** Replies with the source's whole catalogue. */
     record BrowseTables(SealedEndpoint source) implements ForExtractor {}
 
-    record TakeSample(SealedEndpoint source, Relation relation, int rows) implements ForExtractor {}
+    record SampleQuery(SealedEndpoint source, Relation.Query query, int rows) implements ForExtractor {}
+
+    record SampleTables(SealedEndpoint source, List<NamePattern> tables, int rows) implements ForExtractor {}
 
     record ReleaseLog(SealedEndpoint source, LogSettings settings) implements ForExtractor {}
 

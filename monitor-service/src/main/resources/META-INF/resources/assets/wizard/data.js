@@ -1,8 +1,8 @@
 import { html, useState } from "../library.js";
-import { call, get, may, url, useAction, useApi } from "../api.js";
+import { call, may, url, useAction, useApi } from "../api.js";
 import { count, includes, number } from "../format.js";
 import { Card, Empty, Field, Input, Loaded, Problem, Search, Table, useSlice } from "../parts.js";
-import { isQuery, isWildcard, listOf } from "./entries.js";
+import { columnsOf, isQuery, isWildcard, listOf } from "./entries.js";
 
 function Sample({ columns, rows, estimatedRows }) {
   const [search, setSearch] = useState("");
@@ -184,7 +184,7 @@ export function Data(properties) {
   const sample = (wanted) =>
     may("admin")
       ? call("POST", url`/connections/${connection}/preview`, wanted)
-      : get(url`/connections/${connection}/columns?table=${wanted.table}`);
+      : columnsOf(properties.job, { from: wanted.table }).then((columns) => ({ columns, rows: [] }));
   const onPreview = (title, wanted) => preview.run(async () => ({ title, sample: await sample(wanted) }));
   if (properties.job.tablesFrom) {
     return html`

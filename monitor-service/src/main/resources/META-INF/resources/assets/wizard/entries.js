@@ -1,12 +1,13 @@
 // The entries under a job's "tables". The wizard edits the job file itself, and changes only the keys that it is asked to,
 // so that untouched tables keep their positions, and settings that it has no field for stay.
-import { call, get, url } from "../api.js";
+import { call, url } from "../api.js";
 
 const WATERMARK_KEYS = ["watermark", "lookback", "startFrom"];
 const KEYED_KEYS = ["deleteMissing", "deleteFlag", "deletionVectors"];
 const CHANGED = /modif|updat|chang|edit|last/i;
 const CREATED = /creat|insert|load/i;
 const columnLists = new Map();
+let batch = null;
 
 /** In a job file, one item counts as a list of one. */
 export const listOf = (value) => (value === undefined ? [] : [value].flat());
@@ -30,18 +31,30 @@ export const label = (entry) => entry.from ?? `${entry.to ?? ""} (query)`;
 export const setting = (job, entry, key) => entry[key] ?? job.defaults?.[key];
 export const readOf = (job, entry) => (setting(job, entry, "read") ?? "full").toLowerCase();
 
+/** The tables that are asked for in one turn of the page share a request. */
+function describe(connection, table) {
+  if (!batch) {
+    const tables = [];
+    const send = () => {
+      batch = null;
+      return call("POST", url`/connections/${connection}/columns`, { tables });
+    };
+    batch = { tables, reply: Promise.resolve().then(send) };
+  }
+  const index = batch.tables.push(table) - 1;
+  return batch.reply.then(({ items }) => (items[index].error ? Promise.reject(items[index].error) : items[index]));
+}
+
 export function columnsOf(job, entry) {
   const { connection } = job.source;
   const key = JSON.stringify([connection, entry.from, entry.query]);
   if (!columnLists.has(key)) {
     const sample = isQuery(entry)
       ? call("POST", url`/connections/${connection}/preview`, { query: entry.query, rows: 0 })
-      : get(url`/connections/${connection}/columns?table=${entry.from}`);
-    columnLists.set(
-      key,
-      sample.then(({ columns }) => columns),
-    );
-    sample.catch(() => columnLists.delete(key));
+      : describe(connection, entry.from);
+    const columns = sample.then((found) => found.columns);
+    columnLists.set(key, columns);
+    columns.catch(() => columnLists.delete(key));
   }
   return columnLists.get(key);
 }

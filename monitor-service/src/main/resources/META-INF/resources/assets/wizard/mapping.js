@@ -18,7 +18,8 @@ import {
   withWrite,
 } from "./entries.js";
 
-const AT_ONCE = 4;
+const TABLES_AT_ONCE = 50;
+const QUERIES_AT_ONCE = 4;
 const TYPES = [
   "string",
   "boolean",
@@ -240,7 +241,10 @@ function useSuggestions(job, editTables) {
   const waiting = listOf(job.tables).filter(
     (entry) => lacksWatermark(job, entry) && ![...unread, ...unfit].includes(label(entry)),
   );
-  const batch = waiting.slice(0, AT_ONCE);
+  const batch = [
+    ...waiting.filter((entry) => !isQuery(entry)).slice(0, TABLES_AT_ONCE),
+    ...waiting.filter(isQuery).slice(0, QUERIES_AT_ONCE),
+  ];
   useEffect(() => {
     let current = true;
     Promise.all(batch.map((entry) => columnsOf(job, entry).catch(() => null))).then((lists) => {

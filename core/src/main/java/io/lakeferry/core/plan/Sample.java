@@ -1,8 +1,20 @@
-package io.lakeferry.core.source;
+package io.lakeferry.core.plan;
 
+import io.lakeferry.core.source.ColumnSink;
+import io.lakeferry.core.source.SourceColumn;
+import io.lakeferry.core.source.Catalogue;
+import io.lakeferry.core.source.ReadRequest;
+import io.lakeferry.core.source.Source;
+import io.lakeferry.core.source.RowSink;
+import io.lakeferry.core.source.Relation;
+import io.lakeferry.core.source.TableRead;
 import io.lakeferry.core.Cancellation;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.error.LakeferryException;
+import io.lakeferry.core.error.Problem;
+import io.lakeferry.core.job.NamePattern;
+import io.lakeferry.core.job.TableEntry;
+import io.lakeferry.core.job.TableSettings;
 import io.lakeferry.core.type.ColumnType;
 import io.lakeferry.core.value.ValueSink;
 import io.lakeferry.core.value.ValueText;
@@ -16,14 +28,40 @@ import org.jspecify.annotations.Nullable;
  * A relation's columns and first rows, as text for people.
  *
  * @param rows with null for NULL
+ * @param error why a table of several has neither
  */
-public record Sample(List<Field> columns, @Nullable Long estimatedRows, List<List<@Nullable String>> rows) {
+public record Sample(
+        List<Field> columns,
+        @Nullable Long estimatedRows,
+        List<List<@Nullable String>> rows,
+        @Nullable Problem error) {
     public static final int MAX_ROWS = 100;
     /** With values of at most 60 characters, this keeps a sample within one Kafka record. */
     private static final int MAX_CHARACTERS = 120_000;
 
     /** @param type Delta's name for the type that it is copied as */
     public record Field(String name, String sourceType, String type, boolean key, boolean nullable) {}
+
+    /** Each name is found as that of a job's {@code from} is. */
+    public static List<Sample> ofTables(
+            Source source, List<NamePattern> tables, int maxRows, Cancellation cancellation) {
+        Catalogue catalogue = source.catalogue(cancellation).narrowedTo(tables);
+        List<Sample> samples = new ArrayList<>();
+        for (NamePattern table : tables) {
+            cancellation.throwIfCancelled();
+            try {
+                TableEntry entry = new TableEntry.Named("table " + table, table, null, TableSettings.DEFAULT);
+                samples.add(take(
+                        source,
+                        TableResolver.resolve(List.of(entry), catalogue).get(0).from(),
+                        maxRows,
+                        cancellation));
+            } catch (LakeferryException e) {
+                samples.add(new Sample(List.of(), null, List.of(), e.problem()));
+            }
+        }
+        return samples;
+    }
 
     /** Stops reading once it has that many rows, or enough text. */
     public static Sample take(Source source, Relation relation, int maxRows, Cancellation cancellation) {
@@ -50,7 +88,8 @@ public record Sample(List<Field> columns, @Nullable Long estimatedRows, List<Lis
                                     !column.declared().notNull()))
                             .toList(),
                     planned.plan().estimatedRows(),
-                    collector.rows);
+                    collector.rows,
+                    null);
         }
     }
 
