@@ -15,6 +15,8 @@ import org.junit.jupiter.api.condition.EnabledIf;
 
 @EnabledIf("io.lakeferry.fixture.Capture#isAvailable")
 class SqlServerCaptureIT extends LogContract {
+    private static final String UNREADABLE = "cannot be taken from the log exactly";
+
     private SqlServer database;
     private Capture capture;
     private boolean renewed;
@@ -69,9 +71,10 @@ class SqlServerCaptureIT extends LogContract {
 
     @Override
     protected List<TypeCase> refusedValues() {
-        return Stream.of("date", "datetime2", "datetimeoffset")
-                .map(type -> new TypeCase(type, "'1582-10-10'", "", "cannot be taken from the log exactly"))
-                .toList();
+        Stream<TypeCase> dates = Stream.of("date", "datetime2", "datetimeoffset")
+                .map(type -> new TypeCase(type, "'1582-10-10'", "", UNREADABLE));
+        TypeCase halfAPair = new TypeCase("nvarchar(5)", "CAST(0x00D8 AS nvarchar(5))", "", UNREADABLE);
+        return (database.isBabelfish() ? dates : Stream.concat(dates, Stream.of(halfAPair))).toList();
     }
 
     /** Babelfish's catalogue has a name in lower case in one place and as typed in another, and it misreads doubled quotes and brackets. */
@@ -89,6 +92,18 @@ class SqlServerCaptureIT extends LogContract {
         job.entry("from: '\"a[b\"', read: cdc").sql("CREATE TABLE \"a[b\" (id integer NOT NULL PRIMARY KEY)");
 
         assertThat(job.refusal()).contains("its name has a [ or a backslash");
+    }
+
+    @Test
+    void aNameWithAnUnderscoreGetsNoColumnOfTheTablesThatItMatches() {
+        job.entry("from: a_b, read: cdc")
+                .sql(
+                        "CREATE TABLE a_b (id integer NOT NULL PRIMARY KEY, n integer, name varchar(9))",
+                        "CREATE TABLE axb (other integer, name date NOT NULL, n varchar(3) DEFAULT 'x', id float)");
+        enable("a_b");
+        job.run();
+        job.sql("INSERT INTO a_b VALUES (1, NULL, 'a'), (2, 7, NULL)").run();
+        assertThat(job.rows()).containsExactly("1 <null> a", "2 7 <null>");
     }
 
     @Test

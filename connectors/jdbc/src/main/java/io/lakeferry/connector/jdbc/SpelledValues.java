@@ -101,4 +101,12 @@ public class SpelledValues {
         }
         sink.writeLong((days * 86_400 + seconds) * 1_000_000 + fraction);
     }
+
+    public static boolean isAscii(byte[] bytes, int start, int length) {
+        int seen = 0;
+        for (int index = start; index < start + length; index++) {
+            seen |= bytes[index];
+        }
+        return seen >= 0;
+    }
 }

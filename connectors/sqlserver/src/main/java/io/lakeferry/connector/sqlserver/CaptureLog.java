@@ -41,7 +41,9 @@ final class CaptureLog extends ServerLog {
     public void check(Connection connection, TableName table, Selection selection, Prerequisites missing)
             throws SQLException {
         missing.requireKey(selection);
-        // Debezium looks a table's columns up with its name as a pattern.
+        // Debezium looks a table's columns up with its name as a pattern, which these two would keep from matching.
+        // With _
+        // or % it finds other tables' too, but takes only the names that are captured, and no type.
         missing.require(
                 table.parts().stream().noneMatch(part -> part.contains("[") || part.contains("\\")),
                 "its name has a [ or a backslash",

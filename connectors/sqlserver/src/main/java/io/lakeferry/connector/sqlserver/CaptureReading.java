@@ -53,7 +53,7 @@ final class CaptureReading implements ChangeLog.Reading {
         this.database = database;
         this.tables = tables.keySet();
         this.start = EngineSettings.earliest(tables);
-        this.transactions = new Transactions(listener, start);
+        this.transactions = new Transactions(database, listener, start);
         // A capture instance never changes its columns, so their history can be read anew each time.
         EngineSettings settings = new EngineSettings(
                         io.debezium.connector.sqlserver.SqlServerConnector.class,
@@ -167,6 +167,7 @@ final class CaptureReading implements ChangeLog.Reading {
     }
 
     private static final class Transactions extends RecordReader {
+        private final Database database;
         private String committed;
         private @Nullable String open;
         private Instant time = Instant.EPOCH;
@@ -176,8 +177,9 @@ final class CaptureReading implements ChangeLog.Reading {
 
         private record Quiet(String from, String to) {}
 
-        Transactions(LogListener listener, String start) {
+        Transactions(Database database, LogListener listener, String start) {
             super(listener);
+            this.database = database;
             this.committed = start;
         }
 
@@ -195,6 +197,9 @@ final class CaptureReading implements ChangeLog.Reading {
             open = at;
             time = (Instant) Scalar.TIMESTAMP.decode(source.getInt64("ts_us"));
             afterChange = true;
+            new CapturedTexts(
+                            database, table, at, source.getString("change_lsn").replace(":", ""))
+                    .check(change);
             listener.change(table, change);
         }
 

@@ -68,9 +68,7 @@ public final class LogValues extends RawValues {
                                 : value instanceof LocalTime time
                                         ? time.atDate(LocalDate.EPOCH).toString()
                                         : value.toString();
-        byte[] bytes = text.getBytes(UTF_8);
-        // Half a surrogate pair turns into a question mark.
-        return new String(bytes, UTF_8).equals(text) ? bytes : Change.UNREADABLE;
+        return text.getBytes(UTF_8);
     }
 
     /** As a SELECT of {@link SqlServerTypes#selected} gives it. */
@@ -82,6 +80,9 @@ public final class LogValues extends RawValues {
                         : column.declared().type().kind() == SqlType.Kind.TIME
                                 ? row.getObject(position, LocalTime.class)
                                 : row.getObject(position);
+        if (value instanceof String text && !ExactText.isExact(row, position, text)) {
+            return Change.UNREADABLE;
+        }
         return value == null ? null : spell(value);
     }
 

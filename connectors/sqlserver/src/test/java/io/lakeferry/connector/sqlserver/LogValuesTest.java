@@ -125,7 +125,6 @@ class LogValuesTest {
     @Test
     void whatTheDriverMayHaveChangedIsNotTaken() {
         assertThat(throughDebezium("date", java.sql.Date.valueOf("1582-10-10"))).isSameAs(Change.UNREADABLE);
-        assertThat(throughDebezium("nvarchar", "\uD800")).isSameAs(Change.UNREADABLE);
     }
 
     @SuppressWarnings("unchecked")
