@@ -1,26 +1,16 @@
 package io.lakeferry.connector;
 
 import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
-import io.lakeferry.contract.DirectCopy;
 import io.lakeferry.contract.KeyedSourceContract;
-import io.lakeferry.contract.NumberSink;
 import io.lakeferry.contract.TypeCase;
 import io.lakeferry.core.Cancellation;
-import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.job.Endpoint;
-import io.lakeferry.core.job.TableSettings;
-import io.lakeferry.core.source.ColumnSink;
-import io.lakeferry.core.source.ReadPlan;
-import io.lakeferry.core.source.ReadRequest;
 import io.lakeferry.core.source.Relation;
-import io.lakeferry.core.source.RowSink;
 import io.lakeferry.core.source.Source;
 import io.lakeferry.core.source.SourceConnector;
-import io.lakeferry.core.type.TableName;
 import io.lakeferry.fixture.SqlServer;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -82,7 +72,9 @@ class SqlServerSourceIT extends KeyedSourceContract {
 
     @Override
     protected List<TypeCase> refusedValues() {
-        return List.of(new TypeCase("nvarchar(5)", "CAST(0x00D8 AS nvarchar(5))", "", "not valid Unicode"));
+        return List.of(
+                new TypeCase("nvarchar(5)", "CAST(0x00D8 AS nvarchar(5))", "", "not valid Unicode"),
+                new TypeCase("ntext", "CAST(0x00D8 AS nvarchar(5))", "", "not valid Unicode"));
     }
 
     @Override
@@ -135,43 +127,5 @@ class SqlServerSourceIT extends KeyedSourceContract {
             })
     void aQueryIsOneSelect(String query) {
         assertThatThrownBy(() -> copy(new Relation.Query(query))).hasMessageContaining("not a single SELECT");
-    }
-
-    @Test
-    void withoutRowVersionsAKeyLeadsTheReadAndATableWithoutOneMustKeepStill() {
-        assumeFalse(database.isBabelfish(), "it always keeps row versions");
-        SqlServer locking = SqlServer.newDatabase();
-        new SqlServer("master")
-                .execute("ALTER DATABASE " + locking.name()
-                        + " SET READ_COMMITTED_SNAPSHOT OFF WITH ROLLBACK IMMEDIATE");
-        locking.execute(
-                "CREATE TABLE keyed (id bigint PRIMARY KEY)",
-                "CREATE TABLE heap (id bigint)",
-                "INSERT INTO keyed VALUES (1)",
-                "INSERT INTO heap VALUES (1)");
-
-        try (Source reader = SourceConnector.find(locking.endpoint())) {
-            for (String name : List.of("keyed", "heap")) {
-                assertThat(new DirectCopy(reader, copier.destination())
-                                .copy(table(name), new TableName(null, name), TableSettings.DEFAULT)
-                                .rows())
-                        .isEqualTo(1);
-            }
-            ReadPlan plan = reader.plan(ReadRequest.everything(table("heap")), 1, new Cancellation())
-                    .plan();
-            RowSink writing = new RowSink() {
-                @Override
-                public ColumnSink column(int index) {
-                    return new NumberSink();
-                }
-
-                @Override
-                public void endRow() {
-                    locking.execute("UPDATE heap SET id = 2");
-                }
-            };
-            assertThat(codeOf(() -> reader.read(plan.read(), plan.splits().get(0), writing, new Cancellation())))
-                    .isEqualTo(ErrorCode.SNAPSHOT_LOST);
-        }
     }
 }

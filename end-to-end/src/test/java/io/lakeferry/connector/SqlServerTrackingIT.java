@@ -3,7 +3,6 @@ package io.lakeferry.connector;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeferry.contract.Scenario;
-import io.lakeferry.core.job.Endpoint;
 import io.lakeferry.fixture.SqlServer;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -24,16 +23,9 @@ class SqlServerTrackingIT {
     @BeforeEach
     void track() {
         database = SqlServer.newDatabase();
-        Endpoint plain = database.endpoint();
+
         boolean standsIn = database.isBabelfish();
-        job = new Scenario(
-                        new Endpoint(
-                                "source",
-                                plain.url() + (standsIn ? TrackingStandIn.URL_OPTION : ""),
-                                plain.user(),
-                                plain.password(),
-                                "/"),
-                        directory)
+        job = new Scenario(standsIn ? new TrackingStandIn().endpoint(database) : database.endpoint(), directory)
                 .entry("read: cdc")
                 .cdc("method: changeTracking");
         database.execute(

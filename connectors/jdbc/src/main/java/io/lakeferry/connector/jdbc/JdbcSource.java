@@ -18,13 +18,14 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Reads through result sets. Connections share no snapshot, so a table is cut only by a key that does not change. */
 public final class JdbcSource implements Source {
 
     private static final String WHOLE = "all";
+    /** Comes before the name of the watermark. */
+    private static final String WINDOW = "window of ";
 
     private final Database database;
     private final RowAccess access;
@@ -49,48 +50,56 @@ public final class JdbcSource implements Source {
             SqlText sql = database.dialect().sql(connection);
             ReadDraft draft = new ReadDraft(database, new SourceRows(connection, sql, request), request, columns);
             if (draft.window().map(Window::from).isPresent()) {
-                return draft.toPlan(List.of(WHOLE), null, null);
+                return draft.toPlan(List.of(WINDOW + draft.watermark()), null, null);
             }
             RowAccess.Layout layout = access.layout(connection, request.relation());
             SourceRows all = new SourceRows(connection, sql, ReadRequest.everything(request.relation()));
             List<String> ranges = new KeyRanges(all, database.dialect(), columns, layout).conditions(readers);
             return draft.toPlan(
-                            ranges.isEmpty() ? List.of(WHOLE) : ranges,
-                            draft.condition() == null ? layout.estimatedRows() : null,
-                            null)
-                    .withNotes(layout.notes());
+                    ranges.isEmpty() ? List.of(WHOLE) : ranges,
+                    draft.condition() == null ? layout.estimatedRows() : null,
+                    null);
         });
         return new Planned(plan, () -> {});
     }
 
     @Override
     public long read(TableRead read, String split, RowSink sink, Cancellation cancellation) {
+        String watermark = split.startsWith(WINDOW) ? split.substring(WINDOW.length()) : null;
+        String condition = split.equals(WHOLE) || watermark != null
+                ? read.condition()
+                : read.condition() == null ? split : split + " AND " + read.condition();
         return database.inTransaction(cancellation, connection -> {
             read.requireUnchanged(access.describeAgain(connection, read));
-            String condition = split.equals(WHOLE)
-                    ? read.condition()
-                    : read.condition() == null ? split : split + " AND " + read.condition();
-            RowAccess.Scan scan = access.scan(connection, read, condition);
-            Optional<String> digest = digest(connection, scan);
-            long rows;
-            try (Statement statement = connection.createStatement()) {
-                statement.setEscapeProcessing(false);
-                statement.setFetchSize(access.fetchRows(read.columns()));
-                rows = copy(statement.executeQuery(scan.select()), read.columns(), sink, cancellation, connection);
+            RowAccess.Scan scan = access.scan(connection, read, condition, watermark);
+            if (scan.unsteady() == null) {
+                return read(connection, read, scan, sink, cancellation);
             }
-            // Not every database keeps a table's columns as they are between two statements.
-            read.requireUnchanged(access.describeAgain(connection, read));
-            if (!digest.equals(digest(connection, scan))) {
+            RowDigest first = new RowDigest(read.columns().size(), sink);
+            RowDigest second = new RowDigest(read.columns().size(), null);
+            long rows = read(connection, read, scan, first, cancellation);
+            read(connection, read, scan, second, cancellation);
+            if (!first.hasSameRowsAs(second)) {
                 throw ErrorCode.SNAPSHOT_LOST.exception(
-                        "the table changed while it was read, and with neither a key nor a snapshot rows could have been missed",
-                        "Give it a primary key, or set ALLOW_SNAPSHOT_ISOLATION ON for its database.");
+                        "two reads gave different rows, so without a snapshot some may have been missed or repeated",
+                        scan.unsteady());
             }
             return rows;
         });
     }
 
-    private static Optional<String> digest(Connection connection, RowAccess.Scan scan) throws SQLException {
-        return scan.digest() == null ? Optional.empty() : Statements.text(connection, scan.digest());
+    private long read(
+            Connection connection, TableRead read, RowAccess.Scan scan, RowSink sink, Cancellation cancellation)
+            throws SQLException {
+        long rows;
+        try (Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.setFetchSize(access.fetchRows(read.columns()));
+            rows = copy(statement.executeQuery(scan.select()), read.columns(), sink, cancellation, connection);
+        }
+        // Not every database keeps a table's columns as they are between two statements.
+        read.requireUnchanged(access.describeAgain(connection, read));
+        return rows;
     }
 
     private long copy(

@@ -175,4 +175,9 @@ public final class ReadDraft {
         return new RowIdentity(
                 names(selection.key()), selection.unique(), watermark == null ? null : watermark.name(), equalities);
     }
+
+    /** As the source spells it. Only for a read with a window. */
+    String watermark() {
+        return requireNonNull(selection.watermark()).name();
+    }
 }

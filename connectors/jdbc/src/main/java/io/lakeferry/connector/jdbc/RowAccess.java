@@ -25,15 +25,16 @@ public interface RowAccess {
      * @param clustered whether the rows are stored in their order
      */
     record Layout(
-            List<String> key, boolean clustered, @Nullable Long estimatedRows, List<String> notes) {
-        public static final Layout UNKNOWN = new Layout(List.of(), false, null, List.of());
+            List<String> key, boolean clustered, @Nullable Long estimatedRows) {
+        public static final Layout UNKNOWN = new Layout(List.of(), false, null);
     }
 
     /**
      * @param select gives the columns of a read, in the forms that their readers take
-     * @param digest where the select could miss a row that moves: a query whose answer must be the same before and after
+     * @param unsteady the remedy, if the select could miss or repeat a row that an update moves. Its rows count only if
+     *     a second read gives the same.
      */
-    record Scan(String select, @Nullable String digest) {}
+    record Scan(String select, @Nullable String unsteady) {}
 
     Catalogue catalogue(Connection connection) throws SQLException;
 
@@ -48,7 +49,9 @@ public interface RowAccess {
         return describe(connection, read.relation());
     }
 
-    Scan scan(Connection connection, TableRead read, @Nullable String condition) throws SQLException;
+    /** @param watermark the column whose window is read, if that is all of the split */
+    Scan scan(Connection connection, TableRead read, @Nullable String condition, @Nullable String watermark)
+            throws SQLException;
 
     /** How many rows the driver may hold at once. */
     default int fetchRows(List<SourceColumn> columns) {

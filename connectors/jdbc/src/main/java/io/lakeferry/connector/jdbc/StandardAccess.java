@@ -99,7 +99,8 @@ final class StandardAccess implements RowAccess {
     }
 
     @Override
-    public Scan scan(Connection connection, TableRead read, @Nullable String condition) throws SQLException {
+    public Scan scan(Connection connection, TableRead read, @Nullable String condition, @Nullable String watermark)
+            throws SQLException {
         return new Scan(select(connection, read, condition), null);
     }
 

@@ -64,12 +64,11 @@ final class MySqlAccess implements RowAccess {
                                 requireNonNullElse(table.name().schema(), ""),
                                 table.name().name())
                         .map(Long::valueOf)
-                        .orElse(null),
-                List.of());
+                        .orElse(null));
     }
 
     @Override
-    public Scan scan(Connection connection, TableRead read, @Nullable String condition) {
+    public Scan scan(Connection connection, TableRead read, @Nullable String condition, @Nullable String watermark) {
         return new Scan(
                 MySqlDialect.SQL.select(
                         read.columns().stream().map(MySqlAccess::selected).collect(joining(", ")),

@@ -8,13 +8,16 @@ import io.lakeferry.core.type.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
-/** The indexes of a table that say which of its columns tell a row from all others. */
+/** A table's indexes, as far as they tell a row from all others, or keep it in its place during a scan. */
 record Indexes(List<Index> all) {
-    record Index(String name, boolean clustered, boolean primary, boolean unique, List<String> columns) {}
+    record Index(
+            String name, boolean clustered, boolean primary, boolean unique, boolean nullable, List<String> columns) {}
 
     private record Part(
             String index, boolean clustered, boolean primary, boolean unique, String column, boolean nullable) {}
@@ -26,7 +29,6 @@ record Indexes(List<Index> all) {
             WHERE i.object_id = OBJECT_ID(?) AND i.type IN (1, 2) AND k.key_ordinal > 0 AND i.is_disabled = 0 AND i.has_filter = 0
             ORDER BY i.index_id, k.key_ordinal""";
 
-    /** Those with a nullable column are left out. */
     static Indexes of(Connection connection, TableName table) throws SQLException {
         return new Indexes(Statements.list(
                         connection,
@@ -43,12 +45,12 @@ record Indexes(List<Index> all) {
                 .collect(groupingBy(Part::index, LinkedHashMap::new, toList()))
                 .values()
                 .stream()
-                .filter(parts -> parts.stream().noneMatch(Part::nullable))
                 .map(parts -> new Index(
                         parts.get(0).index(),
                         parts.get(0).clustered(),
                         parts.get(0).primary(),
                         parts.get(0).unique(),
+                        parts.stream().anyMatch(Part::nullable),
                         parts.stream().map(Part::column).toList()))
                 .toList());
     }
@@ -68,9 +70,25 @@ record Indexes(List<Index> all) {
     Optional<Index> stable() {
         List<String> primary = primaryKey();
         return all.stream()
+                .filter(index -> !index.nullable())
                 .filter(index -> primary.isEmpty()
                         ? index.unique()
                         : index.primary() || (index.clustered() && primary.containsAll(index.columns())))
+                .min(Comparator.comparing(index -> !index.clustered()));
+    }
+
+    /**
+     * An index that leads to a window, and in which a row moves only with its watermark, and so into the next window.
+     * The server ends the key of an index that is not unique with the clustered one's.
+     */
+    Optional<Index> alongWatermark(String watermark) {
+        Set<String> steady = new HashSet<>(Set.of(watermark));
+        stable().ifPresent(index -> steady.addAll(primaryKey().isEmpty() ? index.columns() : primaryKey()));
+        boolean steadyEnd =
+                all.stream().filter(Index::clustered).allMatch(index -> steady.containsAll(index.columns()));
+        return all.stream()
+                .filter(index -> index.columns().get(0).equalsIgnoreCase(watermark))
+                .filter(index -> steady.containsAll(index.columns()) && (index.unique() || steadyEnd))
                 .min(Comparator.comparing(index -> !index.clustered()));
     }
 }

@@ -7,17 +7,14 @@ import io.lakeferry.connector.jdbc.RowAccess;
 import io.lakeferry.connector.jdbc.SqlText;
 import io.lakeferry.connector.jdbc.Statements;
 import io.lakeferry.core.source.Catalogue;
-import io.lakeferry.core.source.ColumnSink;
 import io.lakeferry.core.source.Relation;
 import io.lakeferry.core.source.SourceColumn;
 import io.lakeferry.core.source.TableRead;
+import io.lakeferry.core.type.ColumnType.Scalar;
 import io.lakeferry.core.type.SqlType;
 import io.lakeferry.core.type.TableName;
 import java.io.Reader;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
@@ -26,6 +23,7 @@ import java.time.format.DateTimeFormatterBuilder;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,8 +42,6 @@ final class SqlServerAccess implements RowAccess {
             .append(DateTimeFormatter.ISO_LOCAL_TIME)
             .appendPattern(" xxx")
             .toFormatter(Locale.ROOT);
-
-    private static final int SEVEN_BITS = 0x7F;
 
     private final SqlServerDialect dialect;
 
@@ -70,18 +66,14 @@ final class SqlServerAccess implements RowAccess {
 
     @Override
     public Layout layout(Connection connection, Relation relation) throws SQLException {
-        Optional<Indexes.Index> stable = stableIndex(connection, relation);
-        List<String> notes = dialect.readsUnderLocks() && !isTable(connection, relation)
-                ? List.of(
-                        "the database keeps no row versions, so this view or query may miss or repeat a row that is updated while it runs; set ALLOW_SNAPSHOT_ISOLATION ON")
-                : List.of();
+        if (!(relation instanceof Relation.Table table)) {
+            return Layout.UNKNOWN;
+        }
+        Optional<Indexes.Index> stable = Indexes.of(connection, table.name()).stable();
         return new Layout(
                 stable.map(Indexes.Index::columns).orElse(List.of()),
                 stable.filter(Indexes.Index::clustered).isPresent(),
-                relation instanceof Relation.Table table
-                        ? estimate(connection, table.name(), stable.isPresent())
-                        : null,
-                notes);
+                estimate(connection, table.name(), stable.isPresent()));
     }
 
     /** Where the catalogue does not know, a table that could be cut is counted. */
@@ -93,13 +85,12 @@ final class SqlServerAccess implements RowAccess {
                 : needed ? Long.valueOf(Statements.number(connection, "SELECT count_big(*) FROM " + name)) : null;
     }
 
-    private static boolean isTable(Connection connection, Relation relation) throws SQLException {
-        return relation instanceof Relation.Table table
-                && Statements.number(
-                                connection,
-                                "SELECT count(*) FROM sys.tables WHERE object_id = OBJECT_ID(?)",
-                                TransactSql.SQL.table(table.name()))
-                        > 0;
+    private static boolean isTable(Connection connection, TableName table) throws SQLException {
+        return Statements.number(
+                        connection,
+                        "SELECT count(*) FROM sys.tables WHERE object_id = OBJECT_ID(?)",
+                        TransactSql.SQL.table(table))
+                > 0;
     }
 
     @Override
@@ -107,86 +98,65 @@ final class SqlServerAccess implements RowAccess {
         return SqlServerColumns.again(connection, read);
     }
 
-    private static Optional<Indexes.Index> stableIndex(Connection connection, Relation relation) throws SQLException {
-        return relation instanceof Relation.Table table
-                ? Indexes.of(connection, table.name()).stable()
-                : Optional.empty();
-    }
-
     /**
-     * Under locks, only the row at hand is locked while the reader is slow. And a scan of another index would miss or
-     * repeat a row whose update moves it past the scan; in a window, such a row comes with the next run.
+     * Under locks, only the row at hand is locked while the reader is slow. And a scan would miss or repeat a row whose
+     * update moves it past the scan, unless it is held to an index in which rows stay.
      */
     @Override
-    public Scan scan(Connection connection, TableRead read, @Nullable String condition) throws SQLException {
-        SqlText sql = TransactSql.SQL;
-        String hints = "";
-        String digest = null;
-        if (dialect.readsUnderLocks() && isTable(connection, read.relation())) {
-            Optional<Indexes.Index> stable =
-                    read.windowed() ? Optional.empty() : stableIndex(connection, read.relation());
-            hints = " WITH (ROWLOCK"
-                    + stable.map(index -> ", INDEX(" + sql.identifier(index.name()) + ")")
-                            .orElse("") + ")";
-            if (stable.isEmpty() && !read.windowed()) {
-                digest = sql.select(
-                        "concat(count_big(*), '/', CHECKSUM_AGG(BINARY_CHECKSUM(*)))",
-                        read.relation(),
-                        read.condition());
-            }
+    public Scan scan(Connection connection, TableRead read, @Nullable String condition, @Nullable String watermark)
+            throws SQLException {
+        if (!dialect.readsUnderLocks()) {
+            return new Scan(select(read, "", condition), null);
         }
+        if (!(read.relation() instanceof Relation.Table table && isTable(connection, table.name()))) {
+            return new Scan(
+                    select(read, "", condition),
+                    "Set ALLOW_SNAPSHOT_ISOLATION ON for the source's database, or copy while its tables are not written.");
+        }
+        Indexes indexes = Indexes.of(connection, table.name());
+        return Optional.ofNullable(watermark)
+                .flatMap(indexes::alongWatermark)
+                .or(indexes::stable)
+                .map(index -> new Scan(
+                        select(
+                                read,
+                                " WITH (ROWLOCK, INDEX(" + TransactSql.SQL.identifier(index.name()) + "))",
+                                condition),
+                        null))
+                .orElseGet(() -> new Scan(
+                        select(read, " WITH (ROWLOCK)", condition),
+                        "Give the table a primary key, or set ALLOW_SNAPSHOT_ISOLATION ON for its database."));
+    }
+
+    private static String select(TableRead read, String hints, @Nullable String condition) {
+        SqlText sql = TransactSql.SQL;
         String columns = read.columns().stream()
                 .map(column -> SqlServerTypes.selected(
                         "source." + sql.identifier(column.name()),
                         column.declared().type()))
                 .collect(joining(", "));
-        return new Scan(
-                sql.prelude(read.relation()) + "SELECT " + columns + " FROM " + sql.from(read.relation()) + hints
-                        + (condition == null ? "" : " WHERE " + condition),
-                digest);
+        return sql.prelude(read.relation()) + "SELECT " + columns + " FROM " + sql.from(read.relation()) + hints
+                + (condition == null ? "" : " WHERE " + condition);
     }
 
     @Override
     public Reader reader(SourceColumn column) {
         SqlType declared = column.declared().type();
-        if (column.sourceType().equals("nvarchar") || column.sourceType().equals("nchar")) {
-            return SqlServerAccess::copyUnicode;
+        if (column.type() == Scalar.STRING && declared.isVerbatim()) {
+            return column.sourceType().startsWith("n") ? ExactText::copyUnits : ExactText::copyBytes;
         }
-        if (declared.kind() == SqlType.Kind.OFFSET_TIMESTAMP) {
-            return JdbcTypes.object(
-                    String.class, (text, sink) -> JdbcTypes.writeTime(OffsetDateTime.parse(text, OFFSET_TIME), sink));
-        }
-        return declared.kind() == SqlType.Kind.TIME
-                ? JdbcTypes.object(
+        return switch (declared.kind()) {
+            case OTHER, JSON -> ExactText::copyUnits;
+            case OFFSET_TIMESTAMP ->
+                JdbcTypes.object(
+                        String.class,
+                        (text, sink) -> JdbcTypes.writeTime(OffsetDateTime.parse(text, OFFSET_TIME), sink));
+            case TIME ->
+                JdbcTypes.object(
                         LocalTime.class,
-                        (value, sink) -> JdbcTypes.writeText(SqlServerTypes.time(value, declared.scale()), sink))
-                : JdbcTypes.reader(column.type());
-    }
-
-    /** The driver's own decoding is slow, and replaces half a surrogate pair without a word. */
-    private static void copyUnicode(ResultSet row, int position, ColumnSink sink) throws SQLException {
-        byte[] units = row.getBytes(position);
-        if (units == null) {
-            sink.writeNull();
-            return;
-        }
-        int seen = 0;
-        for (int index = 0; index + 1 < units.length; index += 2) {
-            seen |= units[index] | (units[index + 1] << Byte.SIZE);
-        }
-        if ((seen & ~SEVEN_BITS) != 0) {
-            JdbcTypes.writeText(
-                    ByteBuffer.wrap(units)
-                            .order(ByteOrder.LITTLE_ENDIAN)
-                            .asCharBuffer()
-                            .toString(),
-                    sink);
-            return;
-        }
-        int length = units.length / 2;
-        for (int index = 1; index < length; index++) {
-            units[index] = units[2 * index];
-        }
-        sink.writeBytes(units, 0, length);
+                        (value, sink) -> JdbcTypes.writeText(SqlServerTypes.time(value, declared.scale()), sink));
+            case PLAIN, UNSIGNED, VARYING, PADDED, UUID, NUMBER, TIMESTAMP, TICKS, MINUTES ->
+                JdbcTypes.reader(column.type());
+        };
     }
 }
