@@ -7,6 +7,7 @@ import io.lakeferry.contract.Scenario;
 import io.lakeferry.contract.TypeCase;
 import io.lakeferry.contract.Vendor;
 import io.lakeferry.core.destination.DestinationConnector;
+import io.lakeferry.fixture.SqlServer;
 import io.lakeferry.fixture.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -17,6 +18,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Every type of every source, into every database and out of it again. */
@@ -38,12 +40,7 @@ class EveryPairIT {
         if (from == Vendor.POSTGRESQL) {
             source.execute(PostgresSourceIT.USER_TYPES);
         }
-        List<TypeCase> cases = new ArrayList<>(TypeCase.load(
-                switch (from) {
-                    case POSTGRESQL -> "postgresql.txt";
-                    case MARIADB -> "mysql.txt";
-                    case SQL_SERVER -> "sqlserver.txt";
-                }));
+        List<TypeCase> cases = new ArrayList<>(types(from, destination));
         List<TypeCase> unfit =
                 cases.stream().filter(type -> from != to && isUnfit(type, to)).toList();
         cases.removeAll(unfit);
@@ -58,21 +55,60 @@ class EveryPairIT {
             source.execute(TypeCase.createTable("subject", cases));
             job.run();
 
-            List<String> arrived = DirectCopy.texts(job.table()).stream()
-                    .filter(row -> row.get(0).equals("1"))
-                    .findFirst()
-                    .orElseThrow();
-            for (int index = 0; index < cases.size(); index++) {
-                TypeCase type = cases.get(index);
-                assertThat(plain(arrived.get(index + 1), type))
-                        .as(type.toString())
-                        .isEqualTo(plain(type.value(), type));
-            }
+            assertArrived(job, cases);
             assertThat(job.verify()).isEmpty();
             assertThat(job.written()).isZero();
             source.execute("UPDATE subject SET id = 3 - id + 10", "UPDATE subject SET id = id - 10");
             assertThat(job.written()).isEqualTo(2);
             assertThat(job.verify()).isEmpty();
+        }
+    }
+
+    /** One column of another type would have the whole table staged. */
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "SQL_SERVER"})
+    void theCommonTypesFillANewTableInSqlServerDirectly(Vendor from) throws IOException {
+        TestDatabase destination = Vendor.SQL_SERVER.emptyDestination();
+        TestDatabase source = from.emptySource();
+        List<TypeCase> cases = types(from, destination).stream()
+                .filter(type -> type.sourceType()
+                                .matches(
+                                        "(boolean|bit|(tiny|small|big)?int(eger)?|real|date|timestamp(?!\\()|datetime2(?=\\()|bytea|(numeric|decimal|n?(var)?char|(var)?binary)(?=\\())(\\([\\w,]+\\))?")
+                        && !isUnfit(type, Vendor.SQL_SERVER))
+                .toList();
+        source.execute(TypeCase.createTable("subject", cases));
+        try (Scenario job = new Scenario(source, directory, DestinationConnector.find(destination.endpoint()))) {
+            DirectCopy.Staged staged =
+                    job.entry("from: " + source.schema() + ".subject").stage();
+            assertThat(destination.stagingTables()).singleElement().asString().endsWith("_all");
+            job.copier().commit(staged);
+            assertArrived(job, cases);
+            assertThat(job.verify()).isEmpty();
+        }
+    }
+
+    /** Babelfish reads past the end of a bulk copy's number of 38 digits. */
+    private static List<TypeCase> types(Vendor from, TestDatabase destination) {
+        boolean babelfish = destination instanceof SqlServer server && server.isBabelfish();
+        return TypeCase.load(
+                        switch (from) {
+                            case POSTGRESQL -> "postgresql.txt";
+                            case MARIADB -> "mysql.txt";
+                            case SQL_SERVER -> "sqlserver.txt";
+                        })
+                .stream()
+                .filter(type -> !(babelfish && type.type().startsWith("decimal(38,")))
+                .toList();
+    }
+
+    private static void assertArrived(Scenario job, List<TypeCase> cases) {
+        List<String> arrived = DirectCopy.texts(job.table()).stream()
+                .filter(row -> row.get(0).equals("1"))
+                .findFirst()
+                .orElseThrow();
+        for (int index = 0; index < cases.size(); index++) {
+            TypeCase type = cases.get(index);
+            assertThat(plain(arrived.get(index + 1), type)).as(type.toString()).isEqualTo(plain(type.value(), type));
         }
     }
 

@@ -35,8 +35,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 final class SqlServerDialect implements Dialect {
-    /** What a database and a login allow. It is asked once, outside any transaction, as a refusal could end one. */
-    private record Abilities(int isolation, boolean locks, boolean seesRowVersions, boolean seesTransactions) {}
+    /** How a database lets itself be read. */
+    private record Isolation(int level, boolean locks) {}
+
+    /** What a login may know of the writes that are under way. */
+    private record Insight(boolean rowVersions, boolean transactions) {}
 
     /** A row that is locked for this long fails the attempt, so that an open transaction cannot hang a run. */
     private static final Duration READ_LOCK_PATIENCE = Duration.ofSeconds(30);
@@ -61,7 +64,8 @@ final class SqlServerDialect implements Dialect {
 
     private static final DateTimeFormatter OFFSET = DateTimeFormatter.ofPattern("xxx", Locale.ROOT);
 
-    private volatile @Nullable Abilities abilities;
+    private volatile @Nullable Isolation isolation;
+    private volatile @Nullable Insight insight;
 
     @Override
     public String urlForm() {
@@ -82,6 +86,10 @@ final class SqlServerDialect implements Dialect {
                 .removeIf(name -> Pattern.compile("(?i);\\s*" + name + "\\s*=")
                         .matcher(endpoint.url())
                         .find());
+        if (use == Database.Use.WRITE) {
+            // The columns of a bulk copy must be declared as TdsCells writes them.
+            properties.put("sendTemporalDataTypesAsStringForBulkCopy", "false");
+        }
         if (endpoint.accessToken() != null) {
             properties.put("accessToken", endpoint.accessToken());
         }
@@ -95,28 +103,40 @@ final class SqlServerDialect implements Dialect {
                 "SET NOCOUNT OFF; SET LOCK_TIMEOUT "
                         + (use == Database.Use.READ ? READ_LOCK_PATIENCE : WRITE_LOCK_PATIENCE).toMillis());
         if (use == Database.Use.READ) {
-            if (abilities == null) {
-                abilities = findAbilities(connection);
+            if (isolation == null) {
+                isolation = findIsolation(connection);
             }
-            connection.setTransactionIsolation(abilities().isolation());
+            connection.setTransactionIsolation(isolation.level());
             // In a deadlock with the application, the reader is the one to give way.
             succeeds(connection, "SET DEADLOCK_PRIORITY LOW");
         }
     }
 
-    private static Abilities findAbilities(Connection connection) throws SQLException {
+    private static Isolation findIsolation(Connection connection) throws SQLException {
         String database = "SELECT 1 AS one FROM sys.databases WHERE name = DB_NAME() AND ";
         boolean versioned = Statements.exists(connection, database + "is_read_committed_snapshot_on = 1");
         boolean snapshots = !versioned && Statements.exists(connection, database + "snapshot_isolation_state = 1");
-        // A replica does not know what is still open on its primary.
-        boolean primary = holds(connection, IS_PRIMARY);
-        return new Abilities(
+        return new Isolation(
                 snapshots ? ISQLServerConnection.TRANSACTION_SNAPSHOT : Connection.TRANSACTION_READ_COMMITTED,
-                !versioned && !snapshots,
-                primary && holds(connection, "MIN_ACTIVE_ROWVERSION() IS NOT NULL"),
-                primary
-                        && holds(connection, MAY_SEE_ALL)
-                        && holds(connection, "(SELECT count(*) FROM (" + OPEN_TRANSACTIONS + ") listed) >= 0"));
+                !versioned && !snapshots);
+    }
+
+    /** Only a watermark needs it. It is asked once, outside the transaction, as a refusal could end that. */
+    private Insight insight(Connection connection) throws SQLException {
+        Insight known = insight;
+        if (known == null) {
+            connection.setAutoCommit(true);
+            // A replica does not know what is still open on its primary.
+            boolean primary = holds(connection, IS_PRIMARY);
+            known = new Insight(
+                    primary && holds(connection, "MIN_ACTIVE_ROWVERSION() IS NOT NULL"),
+                    primary
+                            && holds(connection, MAY_SEE_ALL)
+                            && holds(connection, "(SELECT count(*) FROM (" + OPEN_TRANSACTIONS + ") listed) >= 0"));
+            connection.setAutoCommit(false);
+            insight = known;
+        }
+        return known;
     }
 
     /** False also where the server refuses the question. */
@@ -144,13 +164,9 @@ final class SqlServerDialect implements Dialect {
         return false;
     }
 
-    private Abilities abilities() {
-        return requireNonNull(abilities);
-    }
-
     /** Whether a read takes locks on rows, and sees those that move. */
     boolean readsUnderLocks() {
-        return abilities().locks();
+        return requireNonNull(isolation).locks();
     }
 
     @Override
@@ -235,7 +251,7 @@ final class SqlServerDialect implements Dialect {
     @Override
     public Optional<String> committedBelow(Connection connection, SourceColumn watermark) throws SQLException {
         return watermark.sourceType().equals(SqlServerTypes.ROW_VERSION)
-                        && abilities().seesRowVersions()
+                        && insight(connection).rowVersions()
                 ? Optional.of(
                         Statements.list(connection, "SELECT MIN_ACTIVE_ROWVERSION()", row -> text(row, 1, watermark))
                                 .get(0))
@@ -244,7 +260,7 @@ final class SqlServerDialect implements Dialect {
 
     @Override
     public Optional<Watermark.OpenTransactions> openTransactions(Connection connection) throws SQLException {
-        return abilities().seesTransactions()
+        return insight(connection).transactions()
                 ? Optional.of(new Watermark.OpenTransactions(
                         Set.copyOf(
                                 Statements.list(connection, OPEN_TRANSACTIONS, row -> "transaction " + row.getLong(1))),

@@ -1,5 +1,6 @@
 package io.lakeferry.connector.sqlserver;
 
+import io.lakeferry.core.type.Column;
 import io.lakeferry.core.type.ColumnType;
 import io.lakeferry.core.type.ColumnType.Scalar;
 import io.lakeferry.core.type.SqlType;
@@ -145,5 +146,11 @@ final class SqlServerTypes {
         String digits = Integer.toString(1_000_000_000 + time.get(ChronoField.NANO_OF_SECOND))
                 .substring(1, 1 + scale);
         return DateTimeFormatter.ISO_LOCAL_TIME.format(time.withNano(0)) + (scale == 0 ? "" : "." + digits);
+    }
+
+    /** Whether batches hold the column's values as text that the server must parse. */
+    static boolean isSpelled(Column column) {
+        SqlType type = column.sqlType();
+        return type.exceedsTimestamp() || type.kind() == SqlType.Kind.TIME || type.kind() == SqlType.Kind.UUID;
     }
 }

@@ -1,7 +1,5 @@
 package io.lakeferry.connector.sqlserver;
 
-import com.microsoft.sqlserver.jdbc.SQLServerBulkCopy;
-import com.microsoft.sqlserver.jdbc.SQLServerBulkCopyOptions;
 import io.lakeferry.connector.jdbc.SqlText;
 import io.lakeferry.connector.jdbc.Statements;
 import io.lakeferry.connector.jdbc.write.BatchRows;
@@ -21,6 +19,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 final class SqlServerWriting implements WriteDialect {
@@ -144,7 +143,37 @@ final class SqlServerWriting implements WriteDialect {
 
     @Override
     public String stagingDeclaration(Column column, List<Column> all) {
-        return BulkRows.declaration(column);
+        return BulkType.declaration(column);
+    }
+
+    /** Not those that {@link #staged} converts, nor money and the old large types, for which the driver has other forms. */
+    @Override
+    public boolean takesBulkRows(Column column) {
+        SqlType type = column.sqlType();
+        return isPlain(column.name())
+                && switch (type.kind()) {
+                    case PLAIN, UNSIGNED, VARYING, PADDED ->
+                        !SqlServerTypes.declaration(type).matches("(small)?money|n?text|image");
+                    case TIMESTAMP -> column.type() == Scalar.TIMESTAMP_NTZ;
+                    case JSON, NUMBER, OTHER -> type.spelling() == null;
+                    case UUID, TIME, TICKS, MINUTES, OFFSET_TIMESTAMP -> false;
+                };
+    }
+
+    @Override
+    public boolean canRenameTo(TableName table) {
+        return table.parts().stream().allMatch(SqlServerWriting::isPlain);
+    }
+
+    /** Servers of this protocol differ in how a bulk copy and sp_rename read a name that needs quotes. */
+    private static boolean isPlain(String name) {
+        return name.matches("[\\p{L}_][\\p{L}\\d_]*");
+    }
+
+    @Override
+    public String rename(TableName from, TableName to) {
+        return "EXEC sp_rename N" + SqlText.quote(String.join(".", from.parts())) + ", N" + SqlText.quote(to.name())
+                + ", 'OBJECT'";
     }
 
     @Override
@@ -173,21 +202,9 @@ final class SqlServerWriting implements WriteDialect {
 
     @Override
     public long bulkLoad(Connection connection, String table, BatchRows rows) throws SQLException {
-        SQLServerBulkCopyOptions options = new SQLServerBulkCopyOptions();
-        options.setBulkCopyTimeout(0);
-        options.setKeepNulls(true);
-        options.setTableLock(true);
-        try (SQLServerBulkCopy copy = new SQLServerBulkCopy(connection)) {
-            copy.setBulkCopyOptions(options);
-            copy.setDestinationTableName(table);
-            // The staging table may have more columns, which the commit fills.
-            for (int position = 1; position <= rows.columns().size(); position++) {
-                copy.addColumnMapping(position, position);
-            }
-            BulkRows data = new BulkRows(rows);
-            copy.writeToServer(data);
-            return data.sent();
-        }
+        BulkRows.load(connection, table, rows);
+        // The driver keeps the server's count to itself; the commit counts the rows.
+        return rows.count();
     }
 
     /** Also waits for, and then holds off, readers that take locks: they would see some rows changed and others not. */
@@ -200,11 +217,7 @@ final class SqlServerWriting implements WriteDialect {
     public String staged(String expression, Column column) {
         SqlType type = column.sqlType();
         String declaration = SqlServerTypes.declaration(type);
-        if (type.kind() == SqlType.Kind.TICKS || type.kind() == SqlType.Kind.MINUTES) {
-            // Only the newer types read such text alike in every language.
-            return "CAST(CAST(" + expression + " AS datetime2) AS " + declaration + ")";
-        }
-        if (column.valueMeaning().isTime() || type.kind() == SqlType.Kind.TIME || type.kind() == SqlType.Kind.UUID) {
+        if (column.type().isTimestamp() || SqlServerTypes.isSpelled(column)) {
             return "CAST(" + expression + " AS " + declaration(column, List.of(), List.of()) + ")";
         }
         return switch (declaration) {

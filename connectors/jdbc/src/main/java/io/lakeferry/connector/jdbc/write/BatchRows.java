@@ -6,6 +6,7 @@ import io.lakeferry.batches.read.RowReader;
 import io.lakeferry.batches.read.View;
 import io.lakeferry.core.source.ColumnSink;
 import io.lakeferry.core.type.Column;
+import io.lakeferry.core.value.JavaValues;
 import io.lakeferry.core.value.ValueSink;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -46,7 +47,7 @@ public final class BatchRows implements AutoCloseable {
         return names;
     }
 
-    long count() {
+    public long count() {
         return count;
     }
 

@@ -89,6 +89,7 @@ final class StagingTables {
         return attempt == 1
                 && load.baseVersion() == TableState.ABSENT
                 && (!load.settings().write().isKeyed() || load.identity().unique())
+                && session.dialect().canRenameTo(target)
                 && load.columns().stream().allMatch(session.dialect()::takesBulkRows);
     }
 

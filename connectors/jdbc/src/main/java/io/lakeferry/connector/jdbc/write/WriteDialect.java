@@ -47,7 +47,12 @@ public interface WriteDialect {
         return true;
     }
 
-    /** Within a schema. Not needed where DDL is transactional and no column {@link #takesBulkRows}. */
+    /** Whether {@link #rename} can give a table this name. */
+    default boolean canRenameTo(TableName table) {
+        return true;
+    }
+
+    /** Within a schema. */
     default String rename(TableName from, TableName to) {
         return "ALTER TABLE " + sql().table(from) + " RENAME TO " + sql().identifier(to.name());
     }
@@ -60,14 +65,10 @@ public interface WriteDialect {
     String declaration(Column column, List<Column> all, List<Column> indexed);
 
     /** The type in which the bulk path delivers the column. */
-    default String stagingDeclaration(Column column, List<Column> all) {
-        return declaration(column, all, List.of());
-    }
+    String stagingDeclaration(Column column, List<Column> all);
 
     /** Whether the bulk path can also fill the column as the table declares it. */
-    default boolean takesBulkRows(Column column) {
-        return false;
-    }
+    boolean takesBulkRows(Column column);
 
     /** For text of any length and letters. */
     String longText();
