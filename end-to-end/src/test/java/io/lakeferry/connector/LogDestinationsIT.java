@@ -18,11 +18,6 @@ class LogDestinationsIT {
         protected TestDatabase newSource() {
             return Postgres.newLoggedDatabase();
         }
-
-        @Override
-        protected String longTextType() {
-            return "text";
-        }
     }
 
     @Nested
@@ -55,11 +50,6 @@ class LogDestinationsIT {
         @Override
         protected TestDatabase newSource() {
             return MariaDb.newLoggedDatabase();
-        }
-
-        @Override
-        protected String longTextType() {
-            return "longtext";
         }
     }
 }

@@ -4,9 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.lakeferry.contract.LogContract;
-import io.lakeferry.contract.Scenario;
 import io.lakeferry.contract.TypeCase;
-import io.lakeferry.core.job.Endpoint;
 import io.lakeferry.fixture.MariaDb;
 import io.lakeferry.fixture.TestDatabase;
 import java.io.IOException;
@@ -19,11 +17,6 @@ class MariaDbLogIT extends LogContract {
     @Override
     protected TestDatabase newSource() {
         return MariaDb.newLoggedDatabase();
-    }
-
-    @Override
-    protected String longTextType() {
-        return "longtext";
     }
 
     @Override
@@ -99,19 +92,7 @@ class MariaDbLogIT extends LogContract {
     void anOrdinaryLoginIsToldJustWhatItsDbaMustRun() {
         String user = TestDatabase.newName().substring(0, 30);
         source.execute(TABLE, "CREATE USER " + user + " IDENTIFIED BY 'x'", "GRANT SELECT ON subject TO " + user);
-        try (Scenario reader =
-                new Scenario(new Endpoint("source", source.endpoint().url(), user, "x", "/"), directory)) {
-            source.execute(reader.entry("read: cdc")
-                    .refusal()
-                    .lines()
-                    .dropWhile(line -> !line.contains("DBA"))
-                    .skip(1)
-                    .toArray(String[]::new));
-
-            reader.run();
-            source.execute("INSERT INTO subject VALUES (1, 'a')");
-            assertThat(reader.written()).isEqualTo(1);
-        }
+        assertFollowsOnceTheDbaHasActed(user, "");
     }
 
     @ParameterizedTest
@@ -127,12 +108,7 @@ class MariaDbLogIT extends LogContract {
                 "XA START 'x'; DELETE FROM subject; XA END 'x'; XA PREPARE 'x'; XA ROLLBACK 'x'"
             })
     void aChangeThatTheLogDoesNotShowReloadsAMirror(String hidden) throws IOException {
-        follow("", TABLE, "INSERT INTO subject VALUES (1, 'a')")
-                .sql(hidden.split("; ", -1))
-                .run();
-
-        assertThat(job.notes()).contains("all rows are read");
-        assertThat(job.verify()).isEmpty();
+        assertReloadsAMirror(hidden.split("; ", -1));
     }
 
     @Test

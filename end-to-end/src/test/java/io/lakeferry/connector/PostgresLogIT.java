@@ -10,7 +10,6 @@ import io.lakeferry.contract.Scenario;
 import io.lakeferry.contract.TypeCase;
 import io.lakeferry.core.Cancellation;
 import io.lakeferry.core.destination.Outcome;
-import io.lakeferry.core.job.Endpoint;
 import io.lakeferry.fixture.Postgres;
 import io.lakeferry.fixture.TestDatabase;
 import java.io.IOException;
@@ -27,11 +26,6 @@ class PostgresLogIT extends LogContract {
         Postgres database = Postgres.newLoggedDatabase();
         database.execute(PostgresSourceIT.USER_TYPES);
         return database;
-    }
-
-    @Override
-    protected String longTextType() {
-        return "text";
     }
 
     @Override
@@ -71,22 +65,7 @@ class PostgresLogIT extends LogContract {
     void anOrdinaryLoginIsToldJustWhatItsDbaMustRun() {
         String user = TestDatabase.newName();
         source.execute(TABLE, "CREATE ROLE " + user + " LOGIN PASSWORD 'x'", "GRANT SELECT ON subject TO " + user);
-        try (Scenario reader =
-                new Scenario(new Endpoint("source", source.endpoint().url(), user, "x", "/"), directory)) {
-            List<String> statements = reader.entry("read: cdc")
-                    .cdc("publication: given")
-                    .refusal()
-                    .lines()
-                    .dropWhile(line -> !line.contains("DBA"))
-                    .skip(1)
-                    .toList();
-            assertThat(statements).hasSize(3);
-            source.execute(statements.toArray(String[]::new));
-
-            reader.run();
-            source.execute("INSERT INTO subject VALUES (1, 'a')");
-            assertThat(reader.written()).isEqualTo(1);
-        }
+        assertThat(assertFollowsOnceTheDbaHasActed(user, "publication: given")).hasSize(3);
     }
 
     @Test
@@ -148,10 +127,7 @@ class PostgresLogIT extends LogContract {
                 "DROP TABLE subject; " + TABLE
             })
     void aChangeThatTheLogDoesNotShowReloadsAMirror(String hidden) throws IOException {
-        follow("", TABLE, "INSERT INTO subject VALUES (1, 'a')").sql(hidden).run();
-
-        assertThat(job.notes()).contains("all rows are read");
-        assertThat(job.verify()).isEmpty();
+        assertReloadsAMirror(hidden);
     }
 
     @Test

@@ -54,11 +54,6 @@ class SqlServerCaptureIT extends LogContract {
     }
 
     @Override
-    protected String longTextType() {
-        return "varchar(max)";
-    }
-
-    @Override
     protected List<TypeCase> types() {
         return Stream.concat(
                         TypeCase.load("sqlserver.txt").stream()

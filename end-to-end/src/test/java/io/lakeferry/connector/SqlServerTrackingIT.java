@@ -34,15 +34,12 @@ class SqlServerTrackingIT {
         if (standsIn) {
             TrackingStandIn.prepare(database);
         }
-        String refusal = job.refusal();
-        assertThat(refusal).contains("SET CHANGE_TRACKING = ON", "ENABLE CHANGE_TRACKING;");
+        String[] statements = job.statementsForTheDba();
+        assertThat(String.join("\n", statements)).contains("SET CHANGE_TRACKING = ON", "ENABLE CHANGE_TRACKING;");
         if (standsIn) {
             TrackingStandIn.enable(database);
         } else {
-            database.execute(refusal.lines()
-                    .dropWhile(line -> !line.contains("DBA"))
-                    .skip(1)
-                    .toArray(String[]::new));
+            database.execute(statements);
         }
     }
 

@@ -53,8 +53,6 @@ public abstract class FollowingContract {
         return true;
     }
 
-    protected abstract String longTextType();
-
     @BeforeEach
     void connect() {
         Destination destination = target.empty(directory);
@@ -254,8 +252,8 @@ public abstract class FollowingContract {
         Supplier<String> large = () -> "'" + new BigInteger(30_000, random).toString(36) + "'";
         follow(
                         "write: " + write,
-                        "CREATE TABLE subject (id integer NOT NULL PRIMARY KEY, n integer, a " + longTextType()
-                                + " NOT NULL, b " + longTextType() + ")",
+                        "CREATE TABLE subject (id integer NOT NULL PRIMARY KEY, n integer, a " + source.longTextType()
+                                + " NOT NULL, b " + source.longTextType() + ")",
                         "INSERT INTO subject VALUES (1, 0, " + large.get() + ", " + large.get() + "), (2, 0, "
                                 + large.get() + ", NULL), (3, 0, " + large.get() + ", " + large.get() + ")")
                 .sql("UPDATE subject SET b = " + large.get() + " WHERE id = 1", "UPDATE subject SET n = 1")

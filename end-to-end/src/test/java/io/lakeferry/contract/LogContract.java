@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeferry.core.Json;
 import io.lakeferry.core.destination.Reset;
+import io.lakeferry.core.job.Endpoint;
+import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -26,6 +28,25 @@ public abstract class LogContract extends FollowingContract {
 
     /** Does what the DBA must after the table's columns have changed. */
     protected void altered() {}
+
+    /** Runs what the DBA is told for a login whose password is {@code x}, and returns that. */
+    protected String[] assertFollowsOnceTheDbaHasActed(String user, String cdcKeys) {
+        try (Scenario reader =
+                new Scenario(new Endpoint("source", source.endpoint().url(), user, "x", "/"), directory)) {
+            String[] statements = reader.entry("read: cdc").cdc(cdcKeys).statementsForTheDba();
+            source.execute(statements);
+            reader.run();
+            source.execute("INSERT INTO subject VALUES (1, 'a')");
+            assertThat(reader.written()).isEqualTo(1);
+            return statements;
+        }
+    }
+
+    protected void assertReloadsAMirror(String... hidden) throws IOException {
+        follow("", TABLE, "INSERT INTO subject VALUES (1, 'a')").sql(hidden).run();
+        assertThat(job.notes()).contains("all rows are read");
+        assertThat(job.verify()).isEmpty();
+    }
 
     @Test
     void everyTypeArrivesAsInAFullRead() {

@@ -180,6 +180,15 @@ public final class Scenario implements AutoCloseable {
         return refusal.getMessage();
     }
 
+    /** Runs, expecting a refusal, and returns the statements that it asks of the DBA. */
+    public String[] statementsForTheDba() {
+        return refusal()
+                .lines()
+                .dropWhile(line -> !line.contains("DBA"))
+                .skip(1)
+                .toArray(String[]::new);
+    }
+
     public void reset(Reset choice) {
         TableState state = copier.destination().inspect(TARGET, copy().settings());
         copier.destination()
