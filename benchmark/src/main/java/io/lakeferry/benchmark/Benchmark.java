@@ -68,7 +68,15 @@ public final class Benchmark {
                         databases.into(
                                 "SQL Server",
                                 SqlServer.newDatabase(),
-                                Map.of("useBulkCopyForBatchInsert", "true", "preferTimestampNTZ", "true"));
+
+                                // Babelfish would store dates that come as text unconverted, and so garbled.
+                                Map.of(
+                                        "useBulkCopyForBatchInsert",
+                                        "true",
+                                        "preferTimestampNTZ",
+                                        "true",
+                                        "sendTemporalDataTypesAsStringForBulkCopy",
+                                        "false"));
                     case "from-mariadb" -> databases.outOf("MariaDB", MariaDb.newDatabase());
                     case "from-sqlserver" -> databases.outOf("SQL Server", SqlServer.newDatabase());
                     case "changes" -> new LogWorkloads(directory).drain();

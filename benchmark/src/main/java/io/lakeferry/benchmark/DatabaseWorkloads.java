@@ -23,7 +23,7 @@ final class DatabaseWorkloads {
     private static final long ROWS = 2_000_000;
     private static final String SOURCE = "part_of_lineitem";
     private static final String TOTALS =
-            "SELECT count(*), sum(orderkey), sum(extendedprice), sum(discount), count(DISTINCT shipmode), max(comment) FROM ";
+            "SELECT count(*), sum(orderkey), sum(extendedprice), sum(discount), count(DISTINCT shipmode), max(comment), min(shipdate), max(receiptdate) FROM ";
 
     private final Arena arena;
     private final Postgres postgres;
@@ -50,6 +50,7 @@ final class DatabaseWorkloads {
         options.put("batchsize", "10000");
         options.put("truncate", "true");
         List<String> ranges = arena.data().ranges(SOURCE, Arena.CORES);
+        BareLoad bare = new BareLoad(postgres, SOURCE, destination, ROWS);
         try (Cluster cluster = arena.cluster();
                 Readers spark = new Readers()) {
             Race.Step theirs = () -> spark.copy(
@@ -60,17 +61,17 @@ final class DatabaseWorkloads {
                             () -> destination.execute("DROP TABLE IF EXISTS ours"),
                             () -> Arena.run(cluster, "into"))
                     .add("Spark", () -> clearSparksTable(destination), theirs)
-                    .run(2, 3);
+                    .add("bare bulk load", () -> bare.prepare("ours"), bare::load)
+                    .run(1, 3);
+            bare.requireAllRows();
             new Race("The same over the rows that it has; Spark truncates, and shows its rows as they come")
                     .add("Lakeferry", () -> {}, () -> Arena.run(cluster, "into"))
                     .add("Spark", () -> {}, theirs)
+                    .add("bare delete and insert", () -> {}, () -> bare.replaceBy("ours"))
                     .run(0, 3);
         }
         String totals = destination.value(TOTALS + "ours");
         Arena.require(totals.startsWith(ROWS + " ") && totals.equals(destination.value(TOTALS + "theirs")), totals);
-        // Spark's bulk copy into Babelfish garbles dates, so the source is the measure of those.
-        String dates = "SELECT min(shipdate), max(receiptdate) FROM ";
-        Arena.require(destination.value(dates + "ours").equals(postgres.value(dates + SOURCE)), "the dates");
         System.out.println("  equal totals");
     }
 
