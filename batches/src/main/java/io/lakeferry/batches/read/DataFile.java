@@ -14,22 +14,26 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fixed the columns that have one value throughout and are not in the file, by their folded names
  * @param byId whether its columns are found by their ids, and not by their stored names
- * @param content if the file is in memory; its path is then only a name
+ * @param content if the file is in memory or in a store; its path is then only a name
  */
 public record DataFile(
         Path path,
         Map<String, Optional<Object>> fixed,
         boolean byId,
-        @Nullable ByteBuffer content) {
+        @Nullable Content content) {
+    public interface Content {
+        SeekableByteChannel open() throws IOException;
+    }
+
     public static DataFile of(Path path) {
         return new DataFile(path, Map.of(), false, null);
     }
 
     public static DataFile inMemory(ByteBuffer content) {
-        return new DataFile(Path.of("batch"), Map.of(), false, content);
+        return new DataFile(Path.of("batch"), Map.of(), false, () -> new MemoryChannel(content.slice()));
     }
 
     SeekableByteChannel open() throws IOException {
-        return content == null ? FileChannel.open(path) : new MemoryChannel(content.slice());
+        return content == null ? FileChannel.open(path) : content.open();
     }
 }
