@@ -17,6 +17,7 @@
   <modules>
     <module>core</module>
     <module>batches</module>
+    <module>storage</module>
     <module>connectors/jdbc</module>
     <module>connectors/debezium</module>
     <module>connectors/postgresql</module>
@@ -73,6 +74,11 @@
       <dependency>
         <groupId>io.lakeferry</groupId>
         <artifactId>lakeferry-connector-postgresql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lakeferry</groupId>
+        <artifactId>lakeferry-storage</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

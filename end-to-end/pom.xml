@@ -127,7 +127,7 @@
 
   <build>
     <plugins>
-      <!-- A driver that does not ship, for the test that adds one. -->
+      <!-- A driver that does not ship, for the test that adds one; and a server that speaks S3. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
@@ -142,6 +142,14 @@
                   <groupId>org.hsqldb</groupId>
                   <artifactId>hsqldb</artifactId>
                   <version>2.7.4</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.gaul</groupId>
+                  <artifactId>s3proxy</artifactId>
+                  <version>3.0.0</version>
+                  <classifier>jar-with-dependencies</classifier>
+                  <outputDirectory>${project.build.directory}/servers</outputDirectory>
+                  <destFileName>s3proxy.jar</destFileName>
                 </artifactItem>
               </artifactItems>
               <outputDirectory>${project.build.directory}/drivers</outputDirectory>

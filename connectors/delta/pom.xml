@@ -20,6 +20,10 @@
       <artifactId>lakeferry-batches</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.lakeferry</groupId>
+      <artifactId>lakeferry-storage</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.delta</groupId>
       <artifactId>delta-kernel-api</artifactId>
     </dependency>

@@ -24,7 +24,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -47,13 +46,8 @@ class CompatibilityIT {
 
     @BeforeAll
     void start() throws IOException {
-        readers = new Readers("-XX:TieredStopAtLevel=1");
+        readers = Readers.shared();
         database.execute(PostgresSourceIT.USER_TYPES);
-    }
-
-    @AfterAll
-    void stop() {
-        readers.close();
     }
 
     @BeforeEach

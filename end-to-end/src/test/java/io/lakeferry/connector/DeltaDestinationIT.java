@@ -2,45 +2,38 @@ package io.lakeferry.connector;
 
 import static io.lakeferry.contract.DestinationContract.APPEND;
 import static io.lakeferry.contract.DestinationContract.OVERWRITE;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.lakeferry.contract.DestinationContract;
 import io.lakeferry.contract.DirectCopy;
 import io.lakeferry.contract.Lake;
 import io.lakeferry.contract.Scenario;
+import io.lakeferry.contract.StorageContract;
 import io.lakeferry.contract.Vendor;
-import io.lakeferry.core.destination.Destination;
-import io.lakeferry.core.error.ErrorCode;
-import io.lakeferry.core.error.LakeferryException;
 import io.lakeferry.core.job.TableSettings;
 import io.lakeferry.core.source.Relation;
 import io.lakeferry.core.type.TableName;
 import io.lakeferry.fixture.Checkout;
+import io.lakeferry.fixture.TestStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class DeltaDestinationIT extends DestinationContract {
-    private static final int COMMITS_PER_PROCESS = 15;
+class DeltaDestinationIT extends StorageContract {
 
-    @TempDir
-    Path lake;
+    private Path lake;
 
     @Override
-    protected Destination emptyDestination() {
-        return DirectCopy.delta(lake);
+    protected TestStore kind() {
+        return TestStore.LOCAL;
     }
 
-    @Override
-    protected int uncommitted() throws IOException {
-        return Lake.uncommittedFiles(lake.resolve("shop/sales")).size();
+    @BeforeEach
+    void createLake() throws IOException {
+        lake = Files.createDirectories(Path.of(endpoint.url()));
     }
 
     @Test
@@ -96,53 +89,23 @@ class DeltaDestinationIT extends DestinationContract {
 
     @Test
     void racingProcessesLoseNoCommit() throws Exception {
-        List<Process> racers = new ArrayList<>();
-        for (String name : List.of("a", "b", "c")) {
-            racers.add(new ProcessBuilder(
-                            Checkout.JAVA,
-                            "-XX:TieredStopAtLevel=1",
-                            "-Duser.language=ar",
-                            "-Duser.country=EG",
-                            "-cp",
-                            System.getProperty("java.class.path"),
-                            Racer.class.getName(),
-                            lake.toString(),
-                            name)
-                    .redirectErrorStream(true)
-                    .start());
-        }
-        for (Process racer : racers) {
-            String output = new String(racer.getInputStream().readAllBytes(), UTF_8);
-            assertThat(racer.waitFor()).as(output).isZero();
-        }
-
-        assertThat(rows()).hasSize(3 * COMMITS_PER_PROCESS).doesNotHaveDuplicates();
-        assertThat(uncommitted()).isZero();
+        race(3, 15);
     }
 
-    /** Appends rows one commit at a time, trying again whenever the fence turns it away. */
-    static final class Racer {
-        public static void main(String[] arguments) {
-            DirectCopy copier = new DirectCopy(scratchSource(), DirectCopy.delta(Path.of(arguments[0])));
-            for (int done = 0; done < COMMITS_PER_PROCESS; ) {
-                DirectCopy.Staged staged = null;
-                try {
-                    staged = copier.stage(
-                            new Relation.Query("select '" + arguments[1] + done + "' as id"), TABLE, APPEND);
-                    copier.commit(staged);
-                    done++;
-                } catch (LakeferryException e) {
-                    if (e.problem().code() != ErrorCode.COMMIT_CONFLICT) {
-                        throw e;
-                    }
-                    if (staged != null) {
-                        copier.destination().abort(staged.load());
-                    }
-                }
-            }
-        }
+    @Test
+    void aLogThatNamesAFileOutsideTheRootIsNotFollowed() throws IOException {
+        write("1 as id", APPEND);
+        Path table = lake.resolve("shop/sales");
+        String name = Lake.dataFiles(table).get(0);
+        Path entry = table.resolve("_delta_log/" + "0".repeat(20) + ".json");
+        String log = Files.readString(entry);
 
-        private Racer() {}
+        Files.writeString(
+                entry, log.replace(name, "file:" + Files.copy(table.resolve(name), lake.resolve("cloned.parquet"))));
+        assertThat(rows()).containsExactly("1");
+        Files.writeString(
+                entry, log.replace(name, "file:" + Files.copy(table.resolve(name), scratch.resolve("other.parquet"))));
+        assertThatThrownBy(this::rows).hasMessageContaining("lies outside");
     }
 
     @Test

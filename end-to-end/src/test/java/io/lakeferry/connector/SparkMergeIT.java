@@ -18,7 +18,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -41,12 +40,7 @@ class SparkMergeIT {
 
     @BeforeAll
     void start() throws IOException {
-        spark = new Readers("-XX:TieredStopAtLevel=1");
-    }
-
-    @AfterAll
-    void stop() {
-        spark.close();
+        spark = Readers.shared();
     }
 
     @BeforeEach

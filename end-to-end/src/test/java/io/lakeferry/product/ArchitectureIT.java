@@ -42,7 +42,7 @@ class ArchitectureIT {
     void connectorsAndBatchesArePlainJava() {
         noClasses()
                 .that()
-                .resideInAnyPackage("io.lakeferry.connector..", "io.lakeferry.batches..")
+                .resideInAnyPackage("io.lakeferry.connector..", "io.lakeferry.batches..", "io.lakeferry.storage..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(RUNTIME)
@@ -72,6 +72,8 @@ class ArchitectureIT {
         "org.mariadb.., io.lakeferry.connector.mysql..",
         "io.lakeferry.connector.mysql.., io.lakeferry.connector.mysql..",
         "io.delta.., io.lakeferry.connector.delta..",
+        "software.amazon.., io.lakeferry.storage..",
+        "org.apache.hadoop.fs.., io.lakeferry.storage..",
         "io.lakeferry.connector.delta.., io.lakeferry.connector.delta..",
         "io.lakeferry.connector.jdbc.., io.lakeferry.connector.."
     })

@@ -12,13 +12,14 @@ public interface DestinationConnector {
     Destination open(Endpoint resolved);
 
     static Destination find(Endpoint resolved) {
+        FabricWarehouse.refuse(resolved.url());
         return Providers.of(DestinationConnector.class)
                 .filter(connector -> connector.accepts(resolved.url()))
                 .findFirst()
                 .orElseThrow(
                         () -> ErrorCode.INVALID_JOB.exception(
                                 "no connector writes to " + resolved.displayUrl(),
-                                "Give a local folder, such as ./lake, or a URL that starts with jdbc:postgresql:, jdbc:sqlserver:, jdbc:mysql: or jdbc:mariadb:."))
+                                "Give a local folder, such as ./lake, or a URL that starts with abfss:, s3:, jdbc:postgresql:, jdbc:sqlserver:, jdbc:mysql: or jdbc:mariadb:."))
                 .open(resolved);
     }
 }

@@ -29,7 +29,8 @@ final class SettingsReader {
             "deletionVectors",
             "columnMapping",
             "timestampNtz",
-            "typeWidening");
+            "typeWidening",
+            "schemaFolder");
 
     private static final Pattern DURATION = Pattern.compile("(?i)(\\d{1,6}) ?([smhd])");
     private static final String WATERMARK_READS = "'read: watermark'";
@@ -84,8 +85,8 @@ final class SettingsReader {
                         isOn(findIf(write.isKeyed(), "deletionVectors", KEYED_WRITES)),
                         isOn(find("columnMapping")),
                         isOn(find("timestampNtz")),
-                        isOn(findIf(
-                                write != WriteMode.OVERWRITE, "typeWidening", "a write mode other than overwrite"))));
+                        isOn(findIf(write != WriteMode.OVERWRITE, "typeWidening", "a write mode other than overwrite")),
+                        find("schemaFolder").map(YamlValue::flag).orElse(null)));
     }
 
     private @Nullable WatermarkSettings watermark(boolean incremental) {

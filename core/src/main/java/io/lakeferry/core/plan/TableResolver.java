@@ -47,7 +47,14 @@ public final class TableResolver {
 
     /** A named table that the source lacks is kept as typed: it fails alone when it is read. */
     public static List<TableCopy> resolve(List<TableEntry> entries, Catalogue catalogue) {
-        List<TableCopy> copies = new TableResolver(catalogue).expand(entries);
+        List<TableCopy> copies = new TableResolver(catalogue)
+                .expand(entries).stream()
+                        .map(copy -> new TableCopy(
+                                copy.place(),
+                                copy.from(),
+                                copy.settings().storage().place(copy.to()),
+                                copy.settings()))
+                        .toList();
         requireSeparateTargets(copies);
         return copies;
     }

@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakeferry.core.job.NamePattern;
+import io.lakeferry.core.job.ReadMode;
+import io.lakeferry.core.job.StorageSettings;
 import io.lakeferry.core.job.TableEntry;
 import io.lakeferry.core.job.TableSettings;
+import io.lakeferry.core.job.WriteMode;
 import io.lakeferry.core.source.Catalogue;
 import io.lakeferry.core.type.TableName;
 import java.util.List;
@@ -87,5 +90,28 @@ class TableResolverTest {
                 .hasMessageContaining("both go to");
         assertThatThrownBy(() -> resolve(named("sales", null), named("other.sales", "public")))
                 .hasMessageContaining("both a table and the schema");
+    }
+
+    @Test
+    void aLayoutDropsOrAddsTheSchemaFolder() {
+        StorageSettings with = new StorageSettings(List.of(), false, false, false, false, true);
+        TableSettings without = new TableSettings(
+                ReadMode.FULL,
+                WriteMode.OVERWRITE,
+                false,
+                null,
+                List.of(),
+                null,
+                false,
+                null,
+                null,
+                new StorageSettings(List.of(), false, false, false, false, false));
+
+        assertThat(with.place(new TableName(null, "a"))).hasToString("dbo.a");
+        assertThat(with.place(new TableName("public", "a"))).hasToString("public.a");
+        assertThat(resolve(new TableEntry.Wildcard("here", pattern("other.*"), List.of(), null, without)))
+                .containsExactly("other.sales > sales");
+        assertThatThrownBy(() -> resolve(new TableEntry.Wildcard("here", pattern("*.sales"), List.of(), null, without)))
+                .hasMessageContaining("both go to sales");
     }
 }

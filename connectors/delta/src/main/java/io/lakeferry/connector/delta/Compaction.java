@@ -9,6 +9,7 @@ import io.lakeferry.batches.read.Parallel;
 import io.lakeferry.batches.read.RowSet;
 import io.lakeferry.core.destination.Load;
 import io.lakeferry.core.destination.StagedSplit;
+import io.lakeferry.storage.Folder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;

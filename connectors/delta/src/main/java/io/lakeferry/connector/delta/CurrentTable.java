@@ -7,6 +7,7 @@ import io.lakeferry.core.destination.TableState;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.job.TableSettings;
 import io.lakeferry.core.job.WriteMode;
+import io.lakeferry.storage.Folder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

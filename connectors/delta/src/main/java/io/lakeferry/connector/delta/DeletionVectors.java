@@ -1,5 +1,6 @@
 package io.lakeferry.connector.delta;
 
+import io.lakeferry.storage.Folder;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -67,6 +68,6 @@ final class DeletionVectors {
     }
 
     void write(Folder folder) throws IOException {
-        folder.publish(name(), content.toByteArray(), false);
+        folder.create(name(), content.toByteArray());
     }
 }

@@ -10,6 +10,8 @@ import io.lakeferry.core.destination.Reset;
 import io.lakeferry.core.destination.StagedSplit;
 import io.lakeferry.core.destination.TableState;
 import io.lakeferry.core.error.ErrorCode;
+import io.lakeferry.storage.Folder;
+import io.lakeferry.storage.StoreUnreachableException;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -49,8 +51,15 @@ final class DeltaCommit {
             try {
                 return commitOnto(table, files);
             } catch (IOException | RuntimeException | OutOfMemoryError e) {
-                // The entry may have been linked before the failure; only the log can tell.
+                // The entry may have been written before the failure; only the log can tell.
+                long base = table.version();
                 table = CurrentTable.read(folder);
+                // A request that got no answer may yet arrive, and needs its files until another entry has taken its
+                // version.
+                if (table.version() == base
+                        && StoreUnreachableException.behind(e).isPresent()) {
+                    throw e;
+                }
                 if (!table.hasCommitted(load)) {
                     files.deleteAll();
                     table.requireNotOvertaken(load);
@@ -119,7 +128,7 @@ final class DeltaCommit {
                 String name = DataFileName.of(load, split.split(), split.attempt(), batch)
                         .toString();
                 long fileRows = DeltaStaging.footer(folder, name, load).rows();
-                files.put(DataFile.of(folder.path(name)), RoaringBitmap.bitmapOfRange(0, fileRows));
+                files.put(new StoredFile(folder, name).data(), RoaringBitmap.bitmapOfRange(0, fileRows));
                 rows += fileRows;
             }
             StagedSplit.requireSameRows(split.rows(), rows);

@@ -21,15 +21,17 @@ import io.lakeferry.core.error.Problem;
 import io.lakeferry.core.job.TableSettings;
 import io.lakeferry.core.type.Column;
 import io.lakeferry.core.type.TableName;
+import io.lakeferry.storage.Entry;
+import io.lakeferry.storage.Folder;
+import io.lakeferry.storage.Store;
+import io.lakeferry.storage.StoreUnreachableException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 final class DeltaDestination implements Destination {
@@ -44,15 +46,17 @@ final class DeltaDestination implements Destination {
     /** Characters that mean something in a path, on some system or to some reader, and starts that hide a folder. */
     private static final Pattern UNSAFE = Pattern.compile("[\\x00-\\x1F\\x7F/\\\\%:*?\"<>|]|^[._]");
 
+    private final Store store;
     private final Folder root;
 
-    DeltaDestination(Folder root) {
-        this.root = root;
+    DeltaDestination(Store store) {
+        this.store = store;
+        this.root = new Folder(store);
     }
 
     @Override
     public void checkWritable() {
-        explaining(root, root::probe);
+        explaining(root, store::probe);
     }
 
     @Override
@@ -75,14 +79,15 @@ final class DeltaDestination implements Destination {
     private void requireVacant(TableName table, Folder folder) throws IOException {
         Folder schema = table.schema() == null ? root : root.child(folderName(table.schema()));
         for (Folder outer : List.of(root, schema)) {
-            if (outer.exists(DeltaLog.FOLDER)) {
+            if (outer.isFolder(DeltaLog.FOLDER)) {
                 throw ErrorCode.TABLE_PROTECTED.exception(
                         "the table would lie inside the Delta table " + outer,
                         "Choose another 'to', or the folder above as the url.");
             }
         }
-        for (String name : folder.list("")) {
-            if (!name.startsWith("_") && !name.startsWith(".") && !isStagedOnly(folder, name)) {
+        for (Entry entry : folder.list("")) {
+            String name = entry.name();
+            if (!name.startsWith("_") && !name.startsWith(".") && !isStagedOnly(folder, entry)) {
                 throw ErrorCode.TABLE_PROTECTED.exception(
                         folder + " is not a Delta table, and holds " + name,
                         "Choose another 'to', or empty that folder.");
@@ -91,14 +96,16 @@ final class DeltaDestination implements Destination {
     }
 
     /** A first load that failed may have left files, and folders of partitions. */
-    private static boolean isStagedOnly(Folder folder, String name) throws IOException {
-        if (!name.contains("=")) {
-            return DataFileName.parse(name).isPresent();
+    private static boolean isStagedOnly(Folder folder, Entry entry) throws IOException {
+        if (entry.kind() != Entry.Kind.FOLDER || !entry.name().contains("=")) {
+            return DataFileName.parse(entry.name()).isPresent();
         }
-        try (Stream<Path> paths = Files.walk(folder.path(name))) {
-            return paths.allMatch(path -> Files.isDirectory(path)
-                    || DataFileName.parse(path.getFileName().toString()).isPresent());
+        for (Entry inner : folder.list(entry.name())) {
+            if (!isStagedOnly(folder.child(entry.name()), inner)) {
+                return false;
+            }
         }
+        return true;
     }
 
     @Override
@@ -143,9 +150,8 @@ final class DeltaDestination implements Destination {
     public Optional<List<String>> failedTables(String job) {
         return explained(
                 root,
-                () -> root.exists(runRecord(job))
-                        ? Optional.of(
-                                List.of(Json.parse(Files.readAllBytes(root.path(runRecord(job))), String[].class)))
+                () -> root.find(runRecord(job)).isPresent()
+                        ? Optional.of(List.of(Json.parse(root.read(runRecord(job)), String[].class)))
                         : Optional.empty());
     }
 
@@ -155,9 +161,14 @@ final class DeltaDestination implements Destination {
             if (tables == null) {
                 root.delete(runRecord(job));
             } else {
-                root.publish(runRecord(job), Json.toBytes(tables), true);
+                root.replace(runRecord(job), Json.toBytes(tables));
             }
         });
+    }
+
+    @Override
+    public void close() {
+        store.close();
     }
 
     private static String runRecord(String job) {
@@ -186,11 +197,15 @@ final class DeltaDestination implements Destination {
         });
     }
 
-    /** Runs the action, and puts the failures of the disk and of Kernel into words. */
+    /** Runs the action, and puts the failures of the store and of Kernel into words. */
     static <T> T explained(Folder folder, Action<T> action) {
         try {
             return action.run();
         } catch (IOException | UncheckedIOException | KernelException | KernelEngineException e) {
+            StoreUnreachableException.behind(e).ifPresent(failure -> {
+                throw ErrorCode.DESTINATION_UNREACHABLE.exception(
+                        "cannot reach " + folder + ": " + failure.getMessage(), "Check the url and the network.");
+            });
             for (Throwable link = e; link != null; link = link.getCause()) {
                 if (link instanceof IOException failure && !(link instanceof JsonProcessingException)) {
                     throw ErrorCode.DESTINATION_FAILED.exception(

@@ -42,6 +42,7 @@ import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructType;
 import io.delta.kernel.utils.CloseableIterable;
 import io.delta.kernel.utils.CloseableIterator;
+import io.lakeferry.storage.Folder;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.FileAlreadyExistsException;

@@ -10,6 +10,7 @@ import io.delta.kernel.utils.CloseableIterator;
 import io.lakeferry.core.destination.Position;
 import io.lakeferry.core.destination.Preview;
 import io.lakeferry.core.type.ColumnType;
+import io.lakeferry.storage.Folder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

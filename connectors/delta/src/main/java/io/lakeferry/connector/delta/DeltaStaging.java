@@ -1,11 +1,11 @@
 package io.lakeferry.connector.delta;
 
-import io.lakeferry.batches.read.DataFile;
 import io.lakeferry.batches.read.ParquetFooter;
 import io.lakeferry.core.destination.Load;
 import io.lakeferry.core.destination.StagedSplit;
 import io.lakeferry.core.destination.Staging;
 import io.lakeferry.core.error.ErrorCode;
+import io.lakeferry.storage.Folder;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -33,7 +33,7 @@ final class DeltaStaging implements Staging {
     /** A run that overtakes a load deletes its files, and that is then the thing to report. */
     static ParquetFooter footer(Folder folder, String name, Load load) throws IOException {
         try {
-            return ParquetFooter.read(DataFile.of(folder.path(name)));
+            return ParquetFooter.read(new StoredFile(folder, name).data());
         } catch (FileNotFoundException | NoSuchFileException e) {
             CurrentTable.read(folder).requireNotOvertaken(load);
             throw ErrorCode.DESTINATION_FAILED.exception(

@@ -3,10 +3,9 @@ package io.lakeferry.connector.delta;
 import static java.util.Objects.requireNonNull;
 
 import io.lakeferry.core.destination.BatchOutput;
-import java.io.BufferedOutputStream;
-import java.io.OutputStream;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
+import io.lakeferry.storage.Folder;
+import io.lakeferry.storage.Store;
+import io.lakeferry.storage.Upload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -17,9 +16,7 @@ final class FileOutput implements BatchOutput, AutoCloseable {
     private final Folder folder;
     private final IntFunction<String> naming;
     private final List<String> names = new ArrayList<>();
-    private @Nullable FileChannel file;
-    /** Headers and footers come a byte at a time. */
-    private OutputStream buffered = OutputStream.nullOutputStream();
+    private @Nullable Upload file;
 
     /** @param naming gives the name of each file, counted from 0 */
     FileOutput(Folder folder, IntFunction<String> naming) {
@@ -32,21 +29,19 @@ final class FileOutput implements BatchOutput, AutoCloseable {
         DeltaDestination.explaining(folder, () -> {
             if (file == null) {
                 String name = naming.apply(names.size());
-                file = folder.create(name);
+                file = folder.upload(name, Store.Mode.PRIVATE);
                 names.add(name);
-                buffered = new BufferedOutputStream(Channels.newOutputStream(file));
             }
-            buffered.write(source, offset, length);
+            file.write(source, offset, length);
         });
     }
 
     @Override
     public void endBatch() {
         DeltaDestination.explaining(folder, () -> {
-            try (FileChannel complete = requireNonNull(file)) {
+            try (Upload ended = requireNonNull(file)) {
                 file = null;
-                buffered.flush();
-                complete.force(false);
+                ended.complete();
             }
         });
     }
@@ -55,13 +50,9 @@ final class FileOutput implements BatchOutput, AutoCloseable {
         return names;
     }
 
-    /** Makes the names of the files durable. They are all in one folder. */
     void finish() {
         if (file != null) {
             throw new IllegalStateException("the last batch has not ended");
-        }
-        if (!names.isEmpty()) {
-            DeltaDestination.explaining(folder, () -> folder.syncFolderOf(names.get(0)));
         }
     }
 

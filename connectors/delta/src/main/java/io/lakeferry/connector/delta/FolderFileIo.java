@@ -10,16 +10,15 @@ import io.delta.kernel.defaults.engine.fileio.SeekableInputStream;
 import io.delta.kernel.defaults.engine.hadoopio.HadoopInputFile;
 import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.FileStatus;
+import io.lakeferry.storage.Entry;
+import io.lakeferry.storage.Folder;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
@@ -41,41 +40,33 @@ final class FolderFileIo implements FileIO {
 
     /** A shallow clone names the files of another table, by absolute path. */
     static String name(String path) {
-        return path.startsWith(ROOT)
+        return (path + "/").startsWith(ROOT + "/")
                 ? path.substring(Math.min(path.length(), ROOT.length() + 1))
-                : path.replaceFirst("^file:", "");
+                : path.replaceFirst("^file:(//)?", "").replaceFirst("^s3a:", "s3:");
     }
 
     @Override
     public CloseableIterator<FileStatus> listFrom(String path) throws IOException {
         int nameStart = path.lastIndexOf('/') + 1;
         String parent = path.substring(0, nameStart);
-        List<String> names = folder.list(name(parent));
-        if (names.isEmpty()) {
+        List<Entry> entries = folder.list(name(parent));
+        if (entries.isEmpty()) {
             throw new FileNotFoundException(parent);
         }
-        List<FileStatus> files = new ArrayList<>();
-        for (String name : names) {
-            try {
-                if (name.compareTo(path.substring(nameStart)) >= 0) {
-                    files.add(getFileStatus(parent + name));
-                }
-            } catch (FileNotFoundException ignored) {
-                // Another writer's temporary file has gone since the listing.
-            }
-        }
-        return DeltaLog.iterate(files);
+        return DeltaLog.iterate(entries.stream()
+                .filter(entry -> entry.name().compareTo(path.substring(nameStart)) >= 0)
+                .map(entry -> status(parent + entry.name(), entry))
+                .toList());
+    }
+
+    private static FileStatus status(String path, Entry entry) {
+        return FileStatus.of(path, entry.size(), entry.modified().toEpochMilli());
     }
 
     @Override
     public FileStatus getFileStatus(String path) throws IOException {
-        try {
-            BasicFileAttributes attributes = Files.readAttributes(folder.path(name(path)), BasicFileAttributes.class);
-            return FileStatus.of(
-                    path, attributes.size(), attributes.lastModifiedTime().toMillis());
-        } catch (NoSuchFileException e) {
-            throw new FileNotFoundException(name(path) + " is missing");
-        }
+        return status(
+                path, folder.find(name(path)).orElseThrow(() -> new FileNotFoundException(name(path) + " is missing")));
     }
 
     @Override
@@ -91,7 +82,8 @@ final class FolderFileIo implements FileIO {
 
     @Override
     public boolean delete(String path) throws IOException {
-        return folder.delete(name(path));
+        folder.delete(name(path));
+        return true;
     }
 
     @Override
@@ -101,7 +93,15 @@ final class FolderFileIo implements FileIO {
 
     @Override
     public void copyFileAtomically(String from, String to, boolean overwrite) throws IOException {
-        folder.publish(name(to), Files.readAllBytes(folder.path(name(from))), overwrite);
+        publish(to, folder.read(name(from)), overwrite);
+    }
+
+    private void publish(String path, byte[] content, boolean overwrite) throws IOException {
+        if (overwrite) {
+            folder.replace(name(path), content);
+        } else {
+            folder.create(name(path), content);
+        }
     }
 
     @Override
@@ -126,7 +126,7 @@ final class FolderFileIo implements FileIO {
             @Override
             public SeekableInputStream newStream() throws IOException {
                 try {
-                    return new ChannelInput(FileChannel.open(folder.path(name(path))));
+                    return new ChannelInput(folder.open(name(path)));
                 } catch (NoSuchFileException e) {
                     throw new FileNotFoundException(name(path) + " is missing");
                 }
@@ -154,7 +154,7 @@ final class FolderFileIo implements FileIO {
                 try (lines) {
                     lines.forEachRemaining(line -> content.append(line).append('\n'));
                 }
-                folder.publish(name(path), content.toString().getBytes(UTF_8), overwrite);
+                publish(path, content.toString().getBytes(UTF_8), overwrite);
             }
         };
     }
@@ -187,16 +187,16 @@ final class FolderFileIo implements FileIO {
         public void close() throws IOException {
             if (!closed) {
                 closed = true;
-                folder.publish(name, content.toByteArray(), false);
+                folder.create(name, content.toByteArray());
             }
         }
     }
 
     private static final class ChannelInput extends SeekableInputStream {
-        private final FileChannel channel;
+        private final SeekableByteChannel channel;
         private final DataInputStream stream;
 
-        ChannelInput(FileChannel channel) {
+        ChannelInput(SeekableByteChannel channel) {
             this.channel = channel;
             this.stream = new DataInputStream(Channels.newInputStream(channel));
         }

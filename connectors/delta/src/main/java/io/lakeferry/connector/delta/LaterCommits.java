@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.toSet;
 
 import io.lakeferry.core.Json;
 import io.lakeferry.core.destination.TableState;
+import io.lakeferry.storage.Folder;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -36,7 +36,7 @@ record LaterCommits(boolean foreignRows, TableState.Outsiders outsiders) {
             return found;
         }
         for (long commit = last.baseVersion() + 1; commit <= version; commit++) {
-            try (Stream<String> text = Files.lines(folder.path(DeltaLog.entryName(commit)))) {
+            try (Stream<String> text = folder.lines(DeltaLog.entryName(commit))) {
                 found = found.then(
                         text.filter(line -> !line.isBlank())
                                 .map(line -> Json.parse(line, Line.class))

@@ -3,8 +3,9 @@ package io.lakeferry.connector.delta;
 import static java.util.stream.Collectors.toSet;
 
 import io.lakeferry.core.destination.Load;
+import io.lakeferry.storage.Entry;
+import io.lakeferry.storage.Folder;
 import java.io.IOException;
-import java.nio.file.DirectoryNotEmptyException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -32,19 +33,19 @@ final class Leftovers {
         }
         Set<String> taken =
                 committed.added().stream().map(FileActions.NewFile::name).collect(toSet());
-        List<String> names = folder.list("");
+        List<String> names = folder.names("");
         removeLoads(folder, names, file -> successors.getOrDefault(file.baseToken(), file.token()) != file.token());
         String own = DataFileName.prefix(load);
         folder.deleteAll(names.stream()
                 .filter(name -> name.startsWith(own) && !taken.contains(name))
                 .toList());
-        for (String name : folder.list(Folder.OWN)) {
+        for (Entry entry : folder.list(Folder.OWN)) {
+            String name = entry.name();
             Matcher positionName = PositionFile.NAME.matcher(name);
             // The position before this one stays, for a reader that has just loaded that version.
             if (positionName.matches()
                     ? Long.parseLong(positionName.group(1)) < load.baseToken()
-                    : name.startsWith(Folder.TEMPORARY_PREFIX)
-                            && folder.isOlderThan(Folder.OWN + "/" + name, TEMPORARY_FILE_LIFE)) {
+                    : name.startsWith(Folder.TEMPORARY_PREFIX) && entry.isOlderThan(TEMPORARY_FILE_LIFE)) {
                 folder.delete(Folder.OWN + "/" + name);
             }
         }
@@ -60,15 +61,11 @@ final class Leftovers {
         if (!settled || table.hasCommitted(load)) {
             return;
         }
-        removeLoads(folder, folder.list(""), file -> file.token() == load.token());
+        removeLoads(folder, folder.names(""), file -> file.token() == load.token());
         folder.delete(PositionFile.name(load.token()));
-        try {
-            if (table.snapshot().isEmpty()) {
-                folder.delete(Folder.OWN);
-                folder.delete("");
-            }
-        } catch (DirectoryNotEmptyException ignored) {
-            // Another load is using it.
+        if (table.snapshot().isEmpty()) {
+            folder.deleteFolder(Folder.OWN);
+            folder.deleteFolder("");
         }
     }
 
@@ -79,10 +76,21 @@ final class Leftovers {
                 name -> DataFileName.parse(name).filter(isDead).isPresent();
         List<String> dead = namesAtTop.stream().filter(isDeadName).toList();
         for (String name : dead.isEmpty() ? List.<String>of() : namesAtTop) {
-            if (name.contains("=")) {
-                folder.child(name).deleteBelow((inner, written) -> isDeadName.test(inner));
+            if (name.contains("=") && folder.isFolder(name)) {
+                deleteBelow(folder.child(name), inner -> isDeadName.test(inner.name()));
             }
         }
         folder.deleteAll(dead);
+    }
+
+    /** Deletes the files, here and in the folders of partitions, that pass a test. Links are not followed. */
+    static void deleteBelow(Folder folder, Predicate<Entry> isDead) throws IOException {
+        for (Entry entry : folder.list("")) {
+            if (entry.kind() == Entry.Kind.FOLDER && entry.name().contains("=")) {
+                deleteBelow(folder.child(entry.name()), isDead);
+            } else if (entry.kind() == Entry.Kind.FILE && isDead.test(entry)) {
+                folder.delete(entry.name());
+            }
+        }
     }
 }

@@ -2,8 +2,8 @@ package io.lakeferry.connector.delta;
 
 import io.delta.kernel.data.Row;
 import io.delta.kernel.utils.FileStatus;
-import io.lakeferry.batches.read.DataFile;
 import io.lakeferry.batches.read.ParquetFooter;
+import io.lakeferry.storage.Folder;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +35,7 @@ record LiveFile(
                 ? recorded
                 : DeltaDestination.explained(
                         folder,
-                        () -> ParquetFooter.read(DataFile.of(folder.path(name())))
+                        () -> ParquetFooter.read(new StoredFile(folder, name()).data())
                                 .rows());
     }
 }

@@ -43,11 +43,10 @@ final class LiveRows implements TableRows {
         table.files().stream()
                 .sorted(Comparator.comparingLong(file -> file.status().getModificationTime()))
                 .forEach(file -> files.put(
-                        new DataFile(
-                                table.folder().path(file.name()),
-                                PartitionValues.parse(partitionColumns, file.partitionValues()),
-                                definition.mapsColumnsById(),
-                                null),
+                        new StoredFile(table.folder(), file.name())
+                                .data(
+                                        PartitionValues.parse(partitionColumns, file.partitionValues()),
+                                        definition.mapsColumnsById()),
                         file));
     }
 

@@ -1,12 +1,15 @@
 package io.lakeferry.connector.delta;
 
+import io.lakeferry.batches.read.DataFile;
 import io.lakeferry.batches.read.ParquetFooter;
+import io.lakeferry.batches.read.RowSet;
 import io.lakeferry.core.Json;
 import io.lakeferry.core.destination.Load;
 import io.lakeferry.core.type.Column;
+import io.lakeferry.storage.Folder;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -14,6 +17,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /** The files that one try at a commit writes. Safe for use by several threads. */
 final class NewFiles {
@@ -43,13 +47,22 @@ final class NewFiles {
         });
     }
 
-    Path path(String name) {
-        return folder.path(name);
+    /** Every row of some files that were written here. */
+    RowSet rows(List<String> written) {
+        Map<DataFile, RoaringBitmap> files = new LinkedHashMap<>();
+        written.forEach(name -> files.put(
+                new StoredFile(folder, name).data(),
+                RoaringBitmap.bitmapOfRange(0, footer(name).rows())));
+        return new RowSet(files);
+    }
+
+    private ParquetFooter footer(String name) {
+        return DeltaDestination.explained(folder, () -> DeltaStaging.footer(folder, name, load));
     }
 
     /** Makes a file, written here or staged, part of the commit. Its rows are counted from the file itself. */
     void add(String name, List<Column> columns, Map<String, @Nullable String> partitionValues) {
-        ParquetFooter footer = DeltaDestination.explained(folder, () -> DeltaStaging.footer(folder, name, load));
+        ParquetFooter footer = footer(name);
         added.add(new FileActions.NewFile(
                 name,
                 partitionValues,

@@ -7,9 +7,9 @@ import io.lakeferry.core.destination.Bookmark;
 import io.lakeferry.core.destination.Outcome;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.job.WriteMode;
+import io.lakeferry.storage.Folder;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
 import java.util.List;
@@ -57,7 +57,7 @@ record PositionFile(
 
     static Optional<PositionFile> read(Folder folder, long token) throws IOException {
         try {
-            byte[] json = Files.readAllBytes(folder.path(name(token)));
+            byte[] json = folder.read(name(token));
             int format = Json.parse(json, Header.class).format();
             if (format < 1 || format > FORMAT) {
                 throw ErrorCode.TABLE_UNSUPPORTED.exception(
@@ -80,7 +80,7 @@ record PositionFile(
 
     void write(Folder folder) throws IOException {
         try {
-            folder.publish(name(token()), Json.toBytes(this), false);
+            folder.create(name(token()), Json.toBytes(this));
         } catch (FileAlreadyExistsException ignored) {
             // An earlier attempt at this commit wrote it.
         }

@@ -106,7 +106,7 @@ final class RowCopier implements Scratch {
     public RowSet write(List<Column> columns, Consumer<BatchWriter> rows) {
         try (Target target = new Target("", columns, 1)) {
             rows.accept(target.writer);
-            return RowSet.ofBatches(target.finish().stream().map(files::path).toList());
+            return files.rows(target.finish());
         }
     }
 
@@ -136,8 +136,7 @@ final class RowCopier implements Scratch {
     }
 
     private void divideFurther(List<List<@Nullable Object>> partitions, List<String> temporary) {
-        Map<List<List<@Nullable Object>>, List<String>> groups =
-                divide(RowSet.ofBatches(temporary.stream().map(files::path).toList()), Map.of(), partitions);
+        Map<List<List<@Nullable Object>>, List<String>> groups = divide(files.rows(temporary), Map.of(), partitions);
         files.delete(temporary);
         groups.forEach(this::divideFurther);
     }

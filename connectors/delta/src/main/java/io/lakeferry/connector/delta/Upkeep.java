@@ -2,6 +2,7 @@ package io.lakeferry.connector.delta;
 
 import io.delta.kernel.Snapshot;
 import io.lakeferry.core.destination.Load;
+import io.lakeferry.storage.Folder;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

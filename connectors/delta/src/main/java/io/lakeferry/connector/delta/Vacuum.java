@@ -1,8 +1,9 @@
 package io.lakeferry.connector.delta;
 
 import io.delta.kernel.Snapshot;
+import io.lakeferry.storage.Entry;
+import io.lakeferry.storage.Folder;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -25,13 +26,14 @@ final class Vacuum {
         Set<String> retained = new HashSet<>(table.log().checkpoints().retainedNames(snapshot));
         retained.addAll(namedInRecentEntries(table.folder(), Checkpoints.fileRetention(snapshot)));
         Instant cutoff = Instant.now().minus(Checkpoints.fileRetention(snapshot));
-        table.folder()
-                .deleteBelow((name, written) -> written.isBefore(cutoff)
-                        && !retained.contains(name)
-                        && (DataFileName.parse(name)
+        Leftovers.deleteBelow(
+                table.folder(),
+                entry -> entry.modified().isBefore(cutoff)
+                        && !retained.contains(entry.name())
+                        && (DataFileName.parse(entry.name())
                                         .filter(file -> file.baseToken() < token)
                                         .isPresent()
-                                || DeletionVectors.tokenIn(name)
+                                || DeletionVectors.tokenIn(entry.name())
                                         .filter(writer -> writer <= token)
                                         .isPresent()));
         table.log().checkpoints().removeExpiredEntries(snapshot);
@@ -41,10 +43,10 @@ final class Vacuum {
     /** A checkpoint of another writer may have forgotten the files that these removed. */
     private static Set<String> namedInRecentEntries(Folder folder, Duration retention) throws IOException {
         Set<String> names = new HashSet<>();
-        for (String name : folder.list(DeltaLog.FOLDER)) {
-            String entry = DeltaLog.FOLDER + "/" + name;
-            if (name.endsWith(".json") && !name.startsWith(".") && !folder.isOlderThan(entry, retention)) {
-                try (Stream<String> lines = Files.lines(folder.path(entry))) {
+        for (Entry entry : folder.list(DeltaLog.FOLDER)) {
+            String name = entry.name();
+            if (name.endsWith(".json") && !name.startsWith(".") && !entry.isOlderThan(retention)) {
+                try (Stream<String> lines = folder.lines(DeltaLog.FOLDER + "/" + name)) {
                     lines.flatMap(DataFileName::allIn).forEach(names::add);
                 }
             }
@@ -54,19 +56,18 @@ final class Vacuum {
 
     /** Each repeats a week of removed files. An old version is still read, from an earlier checkpoint and the entries after it. */
     private static void thinOutCheckpoints(Folder folder) throws IOException {
-        List<String> names = folder.list(DeltaLog.FOLDER).stream()
-                .filter(CHECKPOINT.asMatchPredicate())
+        List<Entry> checkpoints = folder.list(DeltaLog.FOLDER).stream()
+                .filter(entry -> CHECKPOINT.matcher(entry.name()).matches())
                 .toList();
         Set<Long> covered = new HashSet<>();
         // The last one that has passed its life may be what a reader of the latest versions started from.
         for (int index = 0;
-                index + 1 < names.size()
-                        && folder.isOlderThan(DeltaLog.FOLDER + "/" + names.get(index + 1), CHECKPOINT_LIFE);
+                index + 1 < checkpoints.size() && checkpoints.get(index + 1).isOlderThan(CHECKPOINT_LIFE);
                 index++) {
-            long version = Long.parseLong(
-                    names.get(index).substring(0, names.get(index).indexOf('.')));
+            String name = checkpoints.get(index).name();
+            long version = Long.parseLong(name.substring(0, name.indexOf('.')));
             if (!covered.add(version / VERSIONS_PER_KEPT_CHECKPOINT)) {
-                folder.delete(DeltaLog.FOLDER + "/" + names.get(index));
+                folder.delete(DeltaLog.FOLDER + "/" + name);
             }
         }
     }
