@@ -79,7 +79,13 @@ public final class BatchWriter implements RowSink, AutoCloseable {
         endRows(1);
     }
 
+    @Override
+    public boolean takesColumns() {
+        return true;
+    }
+
     /** Ends several rows, whose values may have come a column at a time. */
+    @Override
     public void endRows(int count) {
         pageRows += count;
         if (pageRows >= pageRowLimit || pendingBytes.get() >= pageBytes) {

@@ -181,6 +181,8 @@ final class PageValues {
     void write(int index, ColumnSink sink) {
         switch (form) {
             case NUMBER, MILLISECONDS, INT96 -> sink.writeLong(numbers[index]);
+            case UNSIGNED_INT -> sink.writeLong(Integer.toUnsignedLong((int) numbers[index]));
+            case UNSIGNED_LONG -> sink.writeUnscaled(new BigInteger(Long.toUnsignedString(numbers[index])));
             case FLOAT -> sink.writeFloat(Float.intBitsToFloat((int) numbers[index]));
             case DOUBLE -> sink.writeDouble(Double.longBitsToDouble(numbers[index]));
             case BYTES -> sink.writeBytes(bytes, starts[index], lengths[index]);

@@ -28,6 +28,8 @@ record StoredColumn(int leaf, ColumnDescriptor descriptor, ColumnType type, Form
         NUMBER,
         MILLISECONDS,
         INT96,
+        UNSIGNED_INT,
+        UNSIGNED_LONG,
         FLOAT,
         DOUBLE,
         BYTES,
@@ -68,11 +70,13 @@ record StoredColumn(int leaf, ColumnDescriptor descriptor, ColumnType type, Form
             return switch (time.getUnit()) {
                 case MILLIS -> new Kind(Scalar.TIMESTAMP, Form.MILLISECONDS);
                 case MICROS -> new Kind(Scalar.TIMESTAMP, Form.NUMBER);
-                case NANOS -> null;
+                case NANOS -> wanted == Scalar.LONG ? new Kind(wanted, Form.NUMBER) : null;
             };
         }
         if (meaning instanceof IntLogicalTypeAnnotation integer && !integer.isSigned()) {
-            return null;
+            return integer.getBitWidth() == Long.SIZE
+                    ? new Kind(new ColumnType.Decimal(20, 0), Form.UNSIGNED_LONG)
+                    : new Kind(Scalar.LONG, Form.UNSIGNED_INT);
         }
         return switch (stored.getPrimitiveTypeName()) {
             case BOOLEAN -> new Kind(Scalar.BOOLEAN, Form.NUMBER);
@@ -103,7 +107,7 @@ record StoredColumn(int leaf, ColumnDescriptor descriptor, ColumnType type, Form
                 String text = ((Binary) stored).toStringUsingUTF8();
                 yield type == Scalar.STRING && Binary.fromString(text).equals(stored) ? text : null;
             }
-            case MILLISECONDS, INT96 -> null;
+            case MILLISECONDS, INT96, UNSIGNED_INT, UNSIGNED_LONG -> null;
         };
     }
 }

@@ -5,4 +5,14 @@ public interface RowSink {
     ColumnSink column(int index);
 
     void endRow();
+
+    /** Whether it also takes the values of several rows a column at a time. */
+    default boolean takesColumns() {
+        return false;
+    }
+
+    /** Ends one row, or several if it {@link #takesColumns}. */
+    default void endRows(int count) {
+        endRow();
+    }
 }
