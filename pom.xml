@@ -24,6 +24,7 @@
     <module>connectors/sqlserver</module>
     <module>connectors/mysql</module>
     <module>connectors/delta</module>
+    <module>connectors/files</module>
     <module>messaging</module>
     <module>server</module>
     <module>job-service</module>
@@ -84,6 +85,11 @@
       <dependency>
         <groupId>io.lakeferry</groupId>
         <artifactId>lakeferry-connector-delta</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lakeferry</groupId>
+        <artifactId>lakeferry-connector-files</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

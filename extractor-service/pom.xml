@@ -34,6 +34,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>io.lakeferry</groupId>
+      <artifactId>lakeferry-connector-files</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
       <scope>runtime</scope>

@@ -34,6 +34,11 @@
       <artifactId>lakeferry-connector-mysql</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>io.lakeferry</groupId>
+      <artifactId>lakeferry-connector-files</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

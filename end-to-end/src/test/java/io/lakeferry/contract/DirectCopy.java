@@ -60,6 +60,9 @@ public record DirectCopy(Source source, Destination destination) {
                 new TablePlanner("job", copy, destination.inspect(copy.to(), copy.settings()), repair, log);
         try (Source.Planned planned = source.plan(planner.request(), 4, new Cancellation())) {
             oncePlanned.run();
+            if (planned.plan().isIdle() && planned.plan().splits().isEmpty()) {
+                return new Staged(null, List.of(), planned.plan().window().notes());
+            }
             if (!(planned.plan().log() instanceof LogPlan.Resuming resuming)) {
                 return stage(planner, planned.plan(), null);
             }

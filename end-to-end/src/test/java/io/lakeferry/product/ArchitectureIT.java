@@ -74,7 +74,8 @@ class ArchitectureIT {
         "io.delta.., io.lakeferry.connector.delta..",
         "software.amazon.., io.lakeferry.storage..",
         "org.apache.hadoop.fs.., io.lakeferry.storage..",
-        "io.lakeferry.connector.delta.., io.lakeferry.connector.delta..",
+        "io.lakeferry.connector.delta.., io.lakeferry.connector..",
+        "io.lakeferry.connector.files.., io.lakeferry.connector.files..",
         "io.lakeferry.connector.jdbc.., io.lakeferry.connector.."
     })
     void vendorsStayInTheirConnector(String vendor, String connector) {

@@ -89,8 +89,7 @@ class Extractor {
         Task.ForExtractor task = (Task.ForExtractor) assignment.task();
         try (Shared.Loan<Source> loan = sources.borrow(task.source())) {
             if (task instanceof Task.ListTables list) {
-                return new Result.Listed(
-                        loan.value().catalogue(work.cancellation()).narrowedTo(list.patterns()));
+                return new Result.Listed(loan.value().catalogue(list.patterns(), work.cancellation()));
             }
             if (task instanceof Task.ReadSourceList read) {
                 return new Result.ListRead(TableListReader.read(loan.value(), read.list(), work.cancellation()));

@@ -21,6 +21,11 @@ public record Entry(String name, Kind kind, long size, Instant modified, String 
         return new Entry(name, Kind.FOLDER, 0, Instant.EPOCH, "");
     }
 
+    /** Whether this is a temporary file whose writer must have died. */
+    public boolean isAbandoned() {
+        return name.startsWith(Folder.TEMPORARY_PREFIX) && isOlderThan(Duration.ofHours(1));
+    }
+
     public boolean isOlderThan(Duration age) {
         return modified.isBefore(Instant.now().minus(age));
     }

@@ -27,7 +27,7 @@ public final class Folder {
     /** Holds Lakeferry's own files. Delta's vacuum leaves folders that start with an underscore alone. */
     public static final String OWN = "_lakeferry";
 
-    public static final String TEMPORARY_PREFIX = "temporary-";
+    static final String TEMPORARY_PREFIX = "temporary-";
 
     private final Store store;
     private final String prefix;

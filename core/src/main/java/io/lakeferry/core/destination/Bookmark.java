@@ -2,6 +2,7 @@ package io.lakeferry.core.destination;
 
 import io.lakeferry.core.job.WatermarkSettings;
 import io.lakeferry.core.job.WriteMode;
+import io.lakeferry.core.source.FilePosition;
 import io.lakeferry.core.source.LogPosition;
 import io.lakeferry.core.source.Watermark;
 import java.util.List;
@@ -19,19 +20,20 @@ public record Bookmark(
         @Nullable Watermark watermark,
         @Nullable LogPosition log,
         List<List<String>> columns,
-        @Nullable Reset reset) {
+        @Nullable Reset reset,
+        @Nullable FilePosition files) {
     /** For a table of which only the write mode is known. */
     public static Bookmark of(WriteMode write) {
-        return new Bookmark(write, null, null, null, List.of(), null);
+        return new Bookmark(write, null, null, null, List.of(), null, null);
     }
 
     public Bookmark withReset(Reset newReset) {
-        return new Bookmark(write, fingerprint, watermark, log, columns, newReset);
+        return new Bookmark(write, fingerprint, watermark, log, columns, newReset, files);
     }
 
     /** Whether the next run reads only a part of the source. */
     public boolean hasPosition() {
-        return watermark != null || log != null;
+        return watermark != null || log != null || (files != null && files.read() != null);
     }
 
     /** Whether a watermark read starts at the highest value in the destination. */

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param lastColumnId if columns are stored under ids and names of their own, the highest id that has been used
  * @param highest the highest watermark among the rows, if the load is to go on from there
  * @param sql null unless the table is in a database
+ * @param folder null if the table is in a database
  */
 public record TableState(
         long version,
@@ -44,8 +45,15 @@ public record TableState(
         List<String> partitionBy,
         @Nullable Integer lastColumnId,
         @Nullable String highest,
-        @Nullable SqlTable sql) {
+        @Nullable SqlTable sql,
+        @Nullable InFolder folder) {
     public static final long ABSENT = -1;
+
+    /**
+     * @param extension of the files that hold its rows
+     * @param keepsZonelessTimes whether they have a type of their own without being asked for
+     */
+    public record InFolder(String location, String extension, boolean keepsZonelessTimes) {}
 
     /** What other writers have done since Lakeferry's last commit. */
     public enum Outsiders {
@@ -59,6 +67,58 @@ public record TableState(
     public TableState {
         outsiders = requireNonNullElse(outsiders, Outsiders.NOTHING);
         partitionBy = requireNonNullElse(partitionBy, List.of());
+    }
+
+    public TableState(
+            long version,
+            List<Column> columns,
+            long token,
+            @Nullable String owner,
+            boolean holdsForeignRows,
+            String forbiddenCharacters,
+            long batchBytes,
+            boolean empty,
+            @Nullable Bookmark bookmark,
+            Outsiders outsiders,
+            List<String> partitionBy,
+            @Nullable Integer lastColumnId,
+            @Nullable String highest,
+            @Nullable SqlTable sql) {
+        this(
+                version,
+                columns,
+                token,
+                owner,
+                holdsForeignRows,
+                forbiddenCharacters,
+                batchBytes,
+                empty,
+                bookmark,
+                outsiders,
+                partitionBy,
+                lastColumnId,
+                highest,
+                sql,
+                null);
+    }
+
+    public TableState withFolder(InFolder newFolder) {
+        return new TableState(
+                version,
+                columns,
+                token,
+                owner,
+                holdsForeignRows,
+                forbiddenCharacters,
+                batchBytes,
+                empty,
+                bookmark,
+                outsiders,
+                partitionBy,
+                lastColumnId,
+                highest,
+                sql,
+                newFolder);
     }
 
     public TableState withHighest(@Nullable String value) {
@@ -76,7 +136,8 @@ public record TableState(
                 partitionBy,
                 lastColumnId,
                 value,
-                sql);
+                sql,
+                folder);
     }
 
     /** The column whose highest value a load needs to go on from, if it does. */

@@ -7,11 +7,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a table's settings over the job's defaults. A default that the table's modes do not use is passed over. */
 final class SettingsReader {
-    static final List<String> KEYS = List.of(
+    private static final List<String> OWN_KEYS = List.of(
             "read",
             "write",
             "watermark",
@@ -31,6 +32,9 @@ final class SettingsReader {
             "timestampNtz",
             "typeWidening",
             "schemaFolder");
+
+    static final List<String> KEYS =
+            Stream.concat(OWN_KEYS.stream(), FileEntryReader.KEYS.stream()).toList();
 
     private static final Pattern DURATION = Pattern.compile("(?i)(\\d{1,6}) ?([smhd])");
     private static final String WATERMARK_READS = "'read: watermark'";
@@ -68,7 +72,7 @@ final class SettingsReader {
                 write,
                 find("write").isPresent(),
                 watermark,
-                findIf(read != ReadMode.FULL || write.isKeyed(), "key", WATERMARK_READS + ", " + KEYED_WRITES)
+                findIf(read.rereadsRows() || write.isKeyed(), "key", WATERMARK_READS + ", " + KEYED_WRITES)
                         .map(YamlValue::names)
                         .orElse(List.of()),
                 find("where").map(YamlValue::sql).orElse(null),
@@ -126,7 +130,7 @@ final class SettingsReader {
         return write.orElse(
                 switch (read) {
                     case FULL -> WriteMode.OVERWRITE;
-                    case WATERMARK -> WriteMode.APPEND;
+                    case WATERMARK, NEW_FILES -> WriteMode.APPEND;
                     case CDC -> WriteMode.MERGE;
                 });
     }

@@ -26,4 +26,14 @@ public sealed interface TableEntry {
             implements TableEntry {}
 
     record Query(String place, String sql, TableName to, TableSettings settings) implements TableEntry {}
+
+    /** @param badRowsOf if the table is for another's bad rows, the columns of that one */
+    record Files(
+            String place,
+            PathPattern path,
+            FileSettings files,
+            @Nullable ColumnSettings badRowsOf,
+            TableName to,
+            TableSettings settings)
+            implements TableEntry {}
 }

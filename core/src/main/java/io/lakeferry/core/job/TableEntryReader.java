@@ -9,7 +9,8 @@ import java.util.stream.Stream;
 /** Reads the entries under {@code tables}. */
 final class TableEntryReader {
     private static final List<String> TABLE_KEYS = Stream.concat(
-                    Stream.of("from", "query", "to", "exclude"), SettingsReader.KEYS.stream())
+                    Stream.of("from", "query", "path", "to", "exclude", FileEntryReader.BAD_ROWS),
+                    SettingsReader.KEYS.stream())
             .toList();
 
     private TableEntryReader() {}
@@ -22,8 +23,25 @@ final class TableEntryReader {
                     "List 1 to " + Job.MAX_TABLES + " entries such as '- from: public.sales'.");
         }
         return items.stream()
-                .map(item -> table(item.fields(TABLE_KEYS), defaults))
+                .flatMap(item -> entries(item.fields(TABLE_KEYS), defaults).stream())
                 .toList();
+    }
+
+    private static List<TableEntry> entries(YamlValue.Fields fields, Map<String, YamlValue> defaults) {
+        boolean readsFiles = fields.optional("path").isPresent();
+        for (String key : fields.values().keySet()) {
+            if (readsFiles
+                    ? List.of("from", "query", "exclude").contains(key)
+                    : FileEntryReader.KEYS.contains(key) || key.equals(FileEntryReader.BAD_ROWS)) {
+                throw fields.required(key)
+                        .invalid(
+                                key + (readsFiles ? " does not go with path" : " applies only to files"),
+                                readsFiles ? "Keep one." : "Remove it, or name the files with 'path'.");
+            }
+        }
+        return readsFiles
+                ? FileEntryReader.read(fields, defaults, SettingsReader.read(fields, defaults))
+                : List.of(table(fields, defaults));
     }
 
     private static TableEntry table(YamlValue.Fields fields, Map<String, YamlValue> defaults) {
@@ -35,7 +53,7 @@ final class TableEntryReader {
         Optional<YamlValue> to = fields.optional("to");
         if (from.isPresent() == query.isPresent()) {
             throw entry.invalid(
-                    "a table needs exactly one of from and query", "Give one; each table starts with '- '.");
+                    "a table needs exactly one of from and query, or a path", "Give one; each table starts with '- '.");
         }
         if (from.isPresent() && from.get().hasWildcard()) {
             List<NamePattern> excluded = exclude.map(YamlValue::items).orElse(List.of()).stream()
@@ -71,7 +89,7 @@ final class TableEntryReader {
                                 "Write name or schema.name, with double quotes around a part that holds a dot: public.\"a.b\"."));
     }
 
-    private static TableName target(YamlValue value) {
+    static TableName target(YamlValue value) {
         NamePattern pattern = pattern(value);
         if (pattern.hasWildcard()) {
             throw value.invalid("one table cannot go to a wildcard", "Write the destination table's name.");

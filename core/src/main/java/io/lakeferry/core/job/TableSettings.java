@@ -2,6 +2,8 @@ package io.lakeferry.core.job;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.lakeferry.core.error.ErrorCode;
+import io.lakeferry.core.error.Problem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +50,17 @@ public record TableSettings(
 
     /** Whether rows that arrive are compared with those that the table has. */
     public boolean matchesRows() {
-        return read != ReadMode.FULL || write.isKeyed();
+        return read.rereadsRows() || write.isKeyed();
+    }
+
+    /** @param place empty if the caller adds it */
+    public void requireFitForFiles(String place) {
+        if (read.rereadsRows() || where != null) {
+            Problem problem = ErrorCode.INVALID_JOB.problem(
+                    (where == null ? "'read: " + read + "'" : "'where'") + " needs a database as the source",
+                    "Read files and Delta tables whole, with 'read: full' or 'read: newFiles'.");
+            throw (place.isEmpty() ? problem : problem.at(place)).exception();
+        }
     }
 
     public boolean followsLog() {

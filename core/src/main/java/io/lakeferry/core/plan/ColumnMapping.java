@@ -79,7 +79,9 @@ final class ColumnMapping {
         }
         ColumnType existing = present == null ? null : present.type().valueType();
         boolean zoneless = type.valueType() == Scalar.TIMESTAMP_NTZ
-                && (settings.storage().timestampNtz() || existing == Scalar.TIMESTAMP_NTZ);
+                && (settings.storage().timestampNtz()
+                        || (state.folder() != null && state.folder().keepsZonelessTimes())
+                        || existing == Scalar.TIMESTAMP_NTZ);
         ColumnType stored = existing != null && existing.isTimestamp() && !replaces
                 ? existing
                 : zoneless ? Scalar.TIMESTAMP_NTZ : Scalar.TIMESTAMP;

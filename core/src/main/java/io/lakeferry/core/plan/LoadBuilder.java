@@ -10,6 +10,7 @@ import io.lakeferry.core.destination.TableState;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.job.AuditColumn;
 import io.lakeferry.core.job.ColumnSettings;
+import io.lakeferry.core.job.ReadMode;
 import io.lakeferry.core.job.TableSettings;
 import io.lakeferry.core.job.WriteMode;
 import io.lakeferry.core.source.ChangeSet;
@@ -86,7 +87,9 @@ final class LoadBuilder {
                 constants,
                 identity(),
                 partitionBy(columns),
-                changes == null && (window == null || (window.from() == null && window.next() != null)),
+                changes == null
+                        && settings.read() != ReadMode.NEW_FILES
+                        && (window == null || (window.from() == null && window.next() != null)),
                 state.reset(),
                 bookmark(),
                 mapping.toSqlLoad(),
@@ -267,6 +270,6 @@ final class LoadBuilder {
         // Verification has no place in the log, and needs the table's.
         LogPosition log =
                 plan.log() != null ? plan.log().next() : last != null && settings.followsLog() ? last.log() : null;
-        return new Bookmark(settings.write(), plan.fingerprint(), watermark, log, groups, null);
+        return new Bookmark(settings.write(), plan.fingerprint(), watermark, log, groups, null, plan.files());
     }
 }

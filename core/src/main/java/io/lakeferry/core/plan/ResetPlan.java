@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import io.lakeferry.core.destination.Bookmark;
 import io.lakeferry.core.destination.Reset;
 import io.lakeferry.core.destination.TableState;
+import io.lakeferry.core.error.ErrorCode;
+import io.lakeferry.core.job.ReadMode;
 import io.lakeferry.core.job.TableSettings;
 import io.lakeferry.core.job.WriteMode;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +26,18 @@ public record ResetPlan(@Nullable Bookmark bookmark, String effect, boolean need
             return new ResetPlan(null, "not copied yet; nothing to reset", false);
         }
         Bookmark last = requireNonNullElse(state.bookmark(), Bookmark.of(settings.write()));
+        boolean appendsFiles = settings.read() == ReadMode.NEW_FILES && !settings.matchesRows();
+        if (appendsFiles && choice == Reset.KEEP_ROWS) {
+            if (last.hasPosition()) {
+                throw ErrorCode.INVALID_COMMAND.exception(
+                        "reading all files again would double the rows that they have brought",
+                        "Reset it with --discard-rows or --keep-position.");
+            }
+            return new ResetPlan(
+                    last.withReset(choice), "the next run adds the rows of all files to those that it has", false);
+        }
         if (choice == Reset.KEEP_ROWS || choice == Reset.KEEP_POSITION) {
-            return !settings.matchesRows()
+            return !settings.matchesRows() && !appendsFiles
                     ? new ResetPlan(null, "left as it is; every run reads all of it anyway", false)
                     : new ResetPlan(
                             last.withReset(choice),

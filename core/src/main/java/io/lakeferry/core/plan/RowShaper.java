@@ -82,4 +82,19 @@ public final class RowShaper implements RowSink {
         }
         batch.endRow();
     }
+
+    @Override
+    public boolean takesColumns() {
+        return batch.takesColumns();
+    }
+
+    @Override
+    public void endRows(int count) {
+        for (Runnable constant : constants) {
+            for (int row = 0; row < count; row++) {
+                constant.run();
+            }
+        }
+        batch.endRows(count);
+    }
 }

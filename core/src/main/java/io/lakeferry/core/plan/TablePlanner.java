@@ -8,11 +8,13 @@ import io.lakeferry.core.destination.Reset;
 import io.lakeferry.core.destination.TableState;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.job.LogSettings;
+import io.lakeferry.core.job.ReadMode;
 import io.lakeferry.core.job.TableSettings;
 import io.lakeferry.core.job.WatermarkSettings;
 import io.lakeferry.core.job.WriteMode;
 import io.lakeferry.core.source.ReadPlan;
 import io.lakeferry.core.source.ReadRequest;
+import io.lakeferry.core.source.Relation;
 import io.lakeferry.core.source.Start;
 import io.lakeferry.core.source.Watermark;
 import java.time.Instant;
@@ -97,6 +99,9 @@ public record TablePlanner(
         if (copy.settings().followsLog()) {
             return inLog(requireNonNull(log));
         }
+        if (copy.settings().read() == ReadMode.NEW_FILES || copy.from() instanceof Relation.Files) {
+            return FileStarts.ofLoad(copy.settings(), state);
+        }
         if (settings == null || state.reset() == Reset.REPLACE || state.reset() == Reset.KEEP_ROWS) {
             return new Start.Everything();
         }
@@ -128,10 +133,23 @@ public record TablePlanner(
         return new Start.Everything();
     }
 
+    private boolean isOwnDestination(ReadPlan plan) {
+        TableState.InFolder folder = state.folder();
+        if (folder == null) {
+            return state.sql() != null && state.sql().location().equals(plan.location());
+        }
+        String root = plan.location() + "/";
+        return copy.from() instanceof Relation.Files files
+                ? (folder.location() + "/").startsWith(root)
+                        && files.path()
+                                .matches((folder.location() + "/part-0." + folder.extension()).substring(root.length()))
+                : folder.location().equals(plan.location());
+    }
+
     public Planned load(String runId, ReadPlan plan, Instant now) {
-        if (state.sql() != null && state.sql().location().equals(plan.location())) {
+        if (isOwnDestination(plan)) {
             throw ErrorCode.TABLE_PROTECTED.exception(
-                    "the table is its own destination", "Choose another 'to', or another database.");
+                    "the table is its own destination", "Choose another 'to', or another destination.");
         }
         Bookmark last = state.bookmark();
         TableSettings settings = copy.settings();
@@ -139,7 +157,9 @@ public record TablePlanner(
                 && last.reset() == null
                 && (last.hasPosition() || last.write().isKeyed())
                 && !plan.fingerprint().equals(last.fingerprint());
-        if (otherSource && settings.matchesRows() && (settings.write() != WriteMode.MERGE || repair != null)) {
+        if (otherSource
+                && (settings.matchesRows() || settings.read() == ReadMode.NEW_FILES)
+                && (settings.write() != WriteMode.MERGE || repair != null)) {
             throw ErrorCode.POSITION_INVALID.exception(
                     "the source, query, where, key or watermark is not the one that the table was copied with",
                     "Run 'lakeferry reset' with --keep-position to go on from where the table is, or with --keep-rows or --discard-rows to reload it.");

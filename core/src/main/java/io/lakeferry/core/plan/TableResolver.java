@@ -67,6 +67,12 @@ public final class TableResolver {
         for (TableEntry entry : entries) {
             if (entry instanceof TableEntry.Query query) {
                 copies.add(new TableCopy(query.place(), new Relation.Query(query.sql()), query.to(), query.settings()));
+            } else if (entry instanceof TableEntry.Files files) {
+                copies.add(new TableCopy(
+                        files.place(),
+                        new Relation.Files(files.path(), files.files(), files.badRowsOf()),
+                        files.to(),
+                        files.settings()));
             } else if (entry instanceof TableEntry.Named named) {
                 TableName table = find(named);
                 copies.add(new TableCopy(

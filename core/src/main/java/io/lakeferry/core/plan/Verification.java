@@ -6,6 +6,7 @@ import io.lakeferry.core.destination.TableState;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.source.ReadPlan;
 import io.lakeferry.core.source.ReadRequest;
+import io.lakeferry.core.source.Relation;
 import io.lakeferry.core.source.Start;
 import io.lakeferry.core.type.Column;
 import java.time.Instant;
@@ -18,7 +19,12 @@ public record Verification(String job, TableCopy copy, TableState state) {
                     "the table has not been copied" + (state.exists() ? " since it was reset" : " yet"),
                     "Run the job first.");
         }
-        return new ReadRequest(copy.from(), copy.settings(), new Start.Between(null, null));
+        return new ReadRequest(
+                copy.from(),
+                copy.settings(),
+                copy.from() instanceof Relation.Files
+                        ? FileStarts.ofVerification(state)
+                        : new Start.Between(null, null));
     }
 
     /** The load that gives the source's rows the table's shape. It is never committed. */

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param fingerprint of all that decides which rows a position stands for
  * @param window null for a full read
  * @param location of a table, however the url spells its server; null if the source cannot tell
+ * @param files the position once the rows are committed, if they come from files
  */
 public record ReadPlan(
         TableRead read,
@@ -21,7 +22,8 @@ public record ReadPlan(
         @Nullable Window window,
         @Nullable String location,
         @Nullable LogPlan log,
-        List<String> notes) {
+        List<String> notes,
+        @Nullable FilePosition files) {
     public static final int MAX_SPLITS = 1000;
 
     /** A stored plan may lack its notes. */
@@ -29,8 +31,36 @@ public record ReadPlan(
         notes = requireNonNullElse(notes, List.of());
     }
 
+    /** For a database. */
+    public ReadPlan(
+            TableRead read,
+            List<String> splits,
+            @Nullable Long estimatedRows,
+            RowIdentity identity,
+            String fingerprint,
+            @Nullable Window window,
+            @Nullable String location,
+            @Nullable LogPlan log,
+            List<String> notes) {
+        this(read, splits, estimatedRows, identity, fingerprint, window, location, log, notes, null);
+    }
+
+    /** There is no new file, and so there are no columns either. */
+    public static ReadPlan idle(Relation relation, String fingerprint, List<String> notes) {
+        return new ReadPlan(
+                new TableRead(relation, List.of(), null, null, false),
+                List.of(),
+                null,
+                RowIdentity.NONE,
+                fingerprint,
+                new Window(null, null, null, true, notes),
+                null,
+                null,
+                List.of());
+    }
+
     public ReadPlan withNotes(List<String> newNotes) {
-        return new ReadPlan(read, splits, estimatedRows, identity, fingerprint, window, location, log, newNotes);
+        return new ReadPlan(read, splits, estimatedRows, identity, fingerprint, window, location, log, newNotes, files);
     }
 
     public ReadPlan withNote(String note) {
@@ -38,7 +68,7 @@ public record ReadPlan(
     }
 
     public ReadPlan withLog(LogPlan newLog) {
-        return new ReadPlan(read, splits, estimatedRows, identity, fingerprint, window, location, newLog, notes);
+        return new ReadPlan(read, splits, estimatedRows, identity, fingerprint, window, location, newLog, notes, files);
     }
 
     public boolean isIdle() {

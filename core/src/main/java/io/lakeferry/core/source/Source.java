@@ -4,11 +4,18 @@ import io.lakeferry.core.Cancellation;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.error.LakeferryException;
 import io.lakeferry.core.job.LogSettings;
+import io.lakeferry.core.job.NamePattern;
+import java.util.List;
 import java.util.Optional;
 
 /** A system that rows are read from. Safe for use by several threads; failures are {@link LakeferryException}s. */
 public interface Source extends AutoCloseable {
     Catalogue catalogue(Cancellation cancellation);
+
+    /** Only what the patterns can select. */
+    default Catalogue catalogue(List<NamePattern> patterns, Cancellation cancellation) {
+        return catalogue(cancellation).narrowedTo(patterns);
+    }
 
     /**
      * Finds the columns and the window, and cuts the relation into splits.

@@ -26,7 +26,7 @@ public interface SourceConnector {
                 .orElseThrow(
                         () -> ErrorCode.INVALID_JOB.exception(
                                 "no connector reads " + resolved.displayUrl(),
-                                "Use a URL that starts with jdbc:postgresql:, jdbc:sqlserver:, jdbc:mysql: or jdbc:mariadb:, or put the database's driver in the folder that LAKEFERRY_DRIVERS names."))
+                                "Use a folder, or a URL that starts with abfss:, s3:, jdbc:postgresql:, jdbc:sqlserver:, jdbc:mysql: or jdbc:mariadb:, or put the database's driver in the folder that LAKEFERRY_DRIVERS names."))
                 .open(resolved);
     }
 }

@@ -11,6 +11,7 @@ import io.lakeferry.storage.Folder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -75,7 +76,11 @@ final class CurrentTable {
     }
 
     TableDefinition definition() {
-        return snapshot.map(TableDefinition::of).orElse(TableDefinition.NONE);
+        return definitionOr(TableDefinition.blank(Map.of()));
+    }
+
+    TableDefinition definitionOr(TableDefinition blank) {
+        return snapshot.map(TableDefinition::of).orElse(blank);
     }
 
     List<LiveFile> files() throws IOException {
@@ -112,9 +117,9 @@ final class CurrentTable {
     }
 
     /** Refuses a table that Lakeferry cannot write with these settings. */
-    TableState state(TableSettings settings) throws IOException {
+    TableState state(TableSettings settings, TableDefinition blank) throws IOException {
         snapshot.ifPresent(DeltaLog::requireWritable);
-        TableDefinition definition = definition().with(settings.storage());
+        TableDefinition definition = definitionOr(blank).with(settings.storage());
         definition.requireWritable(settings);
         Bookmark bookmark = position.map(PositionFile::bookmark).orElse(null);
         LaterCommits later = position.isEmpty()

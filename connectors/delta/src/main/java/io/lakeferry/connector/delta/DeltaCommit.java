@@ -26,10 +26,12 @@ final class DeltaCommit {
     private static final int MAX_TRIES = 50;
 
     private final Folder folder;
+    private final TableDefinition blank;
     private final Load load;
     private final List<StagedSplit> splits;
 
-    DeltaCommit(Folder folder, Load load, List<StagedSplit> splits) {
+    DeltaCommit(Folder folder, TableDefinition blank, Load load, List<StagedSplit> splits) {
+        this.blank = blank;
         this.folder = folder;
         this.load = load;
         this.splits = splits;
@@ -81,10 +83,10 @@ final class DeltaCommit {
     }
 
     private Outcome commitOnto(CurrentTable table, NewFiles files) throws IOException {
-        TableState state = table.state(load.settings());
+        TableState state = table.state(load.settings(), blank);
         state.requireWritableBy(load.job(), load.settings());
         TableDefinition.After after =
-                table.definition().with(load.settings().storage()).after(load);
+                table.definitionOr(blank).with(load.settings().storage()).after(load);
         TableUpdate.Result result = new TableUpdate(table, load, after, files, state.batchBytes()).apply(stagedRows());
         Outcome outcome = result.outcome();
         if (load.settings().matchesRows()

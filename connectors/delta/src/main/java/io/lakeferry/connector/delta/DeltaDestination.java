@@ -17,7 +17,7 @@ import io.lakeferry.core.destination.Staging;
 import io.lakeferry.core.destination.TableState;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.error.FileErrors;
-import io.lakeferry.core.error.Problem;
+import io.lakeferry.core.error.LakeferryException;
 import io.lakeferry.core.job.TableSettings;
 import io.lakeferry.core.type.Column;
 import io.lakeferry.core.type.TableName;
@@ -30,16 +30,20 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-final class DeltaDestination implements Destination {
+/** Delta tables below one folder. */
+public final class DeltaDestination implements Destination {
     interface Action<T> {
         T run() throws IOException;
     }
 
-    interface Step {
+    public interface Step {
         void run() throws IOException;
     }
 
@@ -48,10 +52,13 @@ final class DeltaDestination implements Destination {
 
     private final Store store;
     private final Folder root;
+    private final TableDefinition blank;
 
-    DeltaDestination(Store store) {
+    /** @param properties those of a new table */
+    public DeltaDestination(Store store, Folder root, Map<String, String> properties) {
         this.store = store;
-        this.root = new Folder(store);
+        this.root = root;
+        this.blank = TableDefinition.blank(properties);
     }
 
     @Override
@@ -64,9 +71,10 @@ final class DeltaDestination implements Destination {
         Folder folder = folderOf(table);
         return explained(folder, () -> {
             CurrentTable current = CurrentTable.recall(folder);
-            TableState state = current.state(settings);
+            TableState state = current.state(settings, blank)
+                    .withFolder(new TableState.InFolder(folder.toString(), "parquet", false));
             if (!state.exists()) {
-                requireVacant(table, folder);
+                requireVacant(root, table);
             }
             Column watermark = state.columnToGoOnFrom(settings).orElse(null);
             return watermark == null
@@ -76,7 +84,8 @@ final class DeltaDestination implements Destination {
     }
 
     /** A vacuum of a Delta table deletes all that is in its folder and not in its log, other tables included. */
-    private void requireVacant(TableName table, Folder folder) throws IOException {
+    public static void requireVacant(Folder root, TableName table) throws IOException {
+        Folder folder = root.child(DeltaTable.pathOf(table));
         Folder schema = table.schema() == null ? root : root.child(folderName(table.schema()));
         for (Folder outer : List.of(root, schema)) {
             if (outer.isFolder(DeltaLog.FOLDER)) {
@@ -89,7 +98,7 @@ final class DeltaDestination implements Destination {
             String name = entry.name();
             if (!name.startsWith("_") && !name.startsWith(".") && !isStagedOnly(folder, entry)) {
                 throw ErrorCode.TABLE_PROTECTED.exception(
-                        folder + " is not a Delta table, and holds " + name,
+                        folder + " is not a Delta table or one of Lakeferry's, and holds " + name,
                         "Choose another 'to', or empty that folder.");
             }
         }
@@ -116,7 +125,7 @@ final class DeltaDestination implements Destination {
     @Override
     public Outcome commit(Load load, List<StagedSplit> splits) {
         Folder folder = folderOf(load.table());
-        return explained(folder, () -> new DeltaCommit(folder, load, splits).run());
+        return explained(folder, () -> new DeltaCommit(folder, blank, load, splits).run());
     }
 
     @Override
@@ -176,11 +185,7 @@ final class DeltaDestination implements Destination {
     }
 
     private Folder folderOf(TableName table) {
-        Folder folder = root;
-        for (String part : table.parts()) {
-            folder = folder.child(folderName(part));
-        }
-        return folder;
+        return root.child(DeltaTable.pathOf(table));
     }
 
     static String folderName(String name) {
@@ -190,7 +195,7 @@ final class DeltaDestination implements Destination {
                                 unsafe.group().charAt(0)));
     }
 
-    static void explaining(Folder folder, Step step) {
+    public static void explaining(Folder folder, Step step) {
         explained(folder, () -> {
             step.run();
             return folder;
@@ -202,27 +207,33 @@ final class DeltaDestination implements Destination {
         try {
             return action.run();
         } catch (IOException | UncheckedIOException | KernelException | KernelEngineException e) {
-            StoreUnreachableException.behind(e).ifPresent(failure -> {
-                throw ErrorCode.DESTINATION_UNREACHABLE.exception(
-                        "cannot reach " + folder + ": " + failure.getMessage(), "Check the url and the network.");
-            });
-            for (Throwable link = e; link != null; link = link.getCause()) {
-                if (link instanceof IOException failure && !(link instanceof JsonProcessingException)) {
-                    throw ErrorCode.DESTINATION_FAILED.exception(
+            IOException failure = storeFailure(e)
+                    .orElseThrow(() -> unusable(folder, e, "Restore or change the table, or choose another 'to'."));
+            throw failure instanceof StoreUnreachableException
+                    ? ErrorCode.DESTINATION_UNREACHABLE.exception(
+                            "cannot reach " + folder + ": " + failure.getMessage(), "Check the url and the network.")
+                    : ErrorCode.DESTINATION_FAILED.exception(
                             "cannot use the folder " + folder + ": " + FileErrors.reason(failure),
                             "Check the path, its permissions and the free space.");
-                }
-            }
-            // Kernel quotes a log line that it cannot parse, and statistics in it are row values.
-            String reason = String.valueOf(e.getMessage()).replace(FolderFileIo.ROOT, folder.toString());
-            Problem problem = e instanceof KernelException
-                    ? ErrorCode.TABLE_UNSUPPORTED.problem(reason, "Choose another 'to', or change the table.")
-                    : ErrorCode.TABLE_UNSUPPORTED
-                            .problem(
-                                    "the log of " + folder + " is damaged",
-                                    "Restore the table's folder, or choose another 'to'.")
-                            .withDetail(reason);
-            throw problem.exception();
         }
+    }
+
+    static Optional<IOException> storeFailure(Throwable failure) {
+        return StoreUnreachableException.behind(failure)
+                .or(() -> Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                        .filter(link -> link instanceof IOException && !(link instanceof JsonProcessingException))
+                        .findFirst())
+                .map(IOException.class::cast);
+    }
+
+    static LakeferryException unusable(Folder folder, Exception failure, String remedy) {
+        // Kernel quotes a log line that it cannot parse, and statistics in it are row values.
+        String reason = String.valueOf(failure.getMessage()).replace(FolderFileIo.ROOT, folder.toString());
+        return failure instanceof KernelException
+                ? ErrorCode.TABLE_UNSUPPORTED.exception(reason, remedy)
+                : ErrorCode.TABLE_UNSUPPORTED
+                        .problem("the log of " + folder + " is damaged", remedy)
+                        .withDetail(reason)
+                        .exception();
     }
 }

@@ -95,6 +95,10 @@ final class DeltaLog {
         }
     }
 
+    Snapshot at(long version) {
+        return TableManager.loadSnapshot(FolderFileIo.ROOT).atVersion(version).build(engine);
+    }
+
     long token(Snapshot snapshot) {
         return snapshot.getLatestTransactionVersion(engine, APPLICATION_ID).orElse(0L);
     }

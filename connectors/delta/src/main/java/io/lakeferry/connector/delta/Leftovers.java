@@ -6,7 +6,6 @@ import io.lakeferry.core.destination.Load;
 import io.lakeferry.storage.Entry;
 import io.lakeferry.storage.Folder;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +15,6 @@ import java.util.regex.Matcher;
 
 /** Deletes what loads left behind, and only what can never be committed. */
 final class Leftovers {
-    private static final Duration TEMPORARY_FILE_LIFE = Duration.ofHours(1);
 
     private Leftovers() {}
 
@@ -45,7 +43,7 @@ final class Leftovers {
             // The position before this one stays, for a reader that has just loaded that version.
             if (positionName.matches()
                     ? Long.parseLong(positionName.group(1)) < load.baseToken()
-                    : name.startsWith(Folder.TEMPORARY_PREFIX) && entry.isOlderThan(TEMPORARY_FILE_LIFE)) {
+                    : entry.isAbandoned()) {
                 folder.delete(Folder.OWN + "/" + name);
             }
         }

@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A table's columns, partitioning and properties. */
 record TableDefinition(StructType schema, List<String> partitionBy, Map<String, String> properties) {
-    static final TableDefinition NONE = new TableDefinition(new StructType(), List.of(), Map.of());
 
     private static final String MAPPING_MODE = "delta.columnMapping.mode";
     private static final String LAST_COLUMN_ID = "delta.columnMapping.maxColumnId";
@@ -39,6 +38,11 @@ record TableDefinition(StructType schema, List<String> partitionBy, Map<String, 
 
     /** @param rewritesAll whether a column widens in a way that readers cannot apply to the old files */
     record After(TableDefinition definition, boolean rewritesAll) {}
+
+    /** Of a table that is yet to be made. */
+    static TableDefinition blank(Map<String, String> properties) {
+        return new TableDefinition(new StructType(), List.of(), properties);
+    }
 
     static TableDefinition of(Snapshot snapshot) {
         return new TableDefinition(
