@@ -41,6 +41,7 @@ public final class JdbcSource implements Source {
 
     @Override
     public Planned plan(ReadRequest request, int readers, Cancellation cancellation) {
+        request.requireFitForDatabase();
         if (request.start() instanceof Start.InLog) {
             throw Source.hasNoLog();
         }

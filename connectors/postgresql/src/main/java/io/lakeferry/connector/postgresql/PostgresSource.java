@@ -54,6 +54,7 @@ final class PostgresSource implements Source {
 
     @Override
     public Planned plan(ReadRequest request, int readers, Cancellation cancellation) {
+        request.requireFitForDatabase();
         Database.Transaction holder = database.begin(cancellation);
         ReadPlan plan = null;
         try {
