@@ -80,6 +80,7 @@ final class JobArguments {
         boolean allSpelledOut = job.tablesFrom() == null
                 && job.tables().stream()
                         .allMatch(entry -> entry instanceof TableEntry.Query
+                                || entry instanceof TableEntry.Files
                                 || (entry instanceof TableEntry.Named table && table.to() != null));
         if (allSpelledOut) {
             return TableResolver.resolve(job.tables(), new Catalogue(List.of(), List.of(), List.of()));

@@ -64,7 +64,9 @@ final class ShowCommand implements Callable<Integer> {
         String reached = log != null
                 ? log.at() + " in the log (last change at " + log.time().truncatedTo(ChronoUnit.SECONDS) + ")"
                 : watermark == null
-                        ? "full copy"
+                        ? bookmark.files() == null
+                                ? "full copy"
+                                : bookmark.files().summary()
                         : watermark.column() + " = " + ValueText.shown(watermark.highest())
                                 + (watermark.holds().isEmpty()
                                         ? ""

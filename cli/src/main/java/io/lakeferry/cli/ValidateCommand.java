@@ -57,6 +57,10 @@ final class ValidateCommand implements Callable<Integer> {
         try (Source.Planned planned = source.plan(planner.trial(), 1, new Cancellation())) {
             plan = planned.plan();
         }
+        if (plan.isIdle() && plan.splits().isEmpty()) {
+            Output.STANDARD.line(table.from() + " -> " + table.to() + ": no new files");
+            return;
+        }
         TablePlanner.Planned planned = planner.load("validate", plan, Instant.now());
         Load load = planned.load();
         Output.STANDARD.line(table.from() + " -> " + table.to() + " (read: " + settings.read() + ", write: "
