@@ -26,6 +26,7 @@ public final class Benchmark {
             "into-sqlserver",
             "from-mariadb",
             "from-sqlserver",
+            "csv",
             "changes",
             "continuous",
             "services",
@@ -75,6 +76,7 @@ public final class Benchmark {
                     case "continuous" -> new LogWorkloads(directory).continuous();
                     case "services" -> new ServerWorkloads(directory).apart();
                     case "serve" -> new ServerWorkloads(directory).inOneProcess();
+                    case "csv" -> new FileWorkloads(arena).csv();
                     default -> merges.idle();
                 }
             }
