@@ -89,7 +89,8 @@ final class EndpointReader {
                     "the path must stay inside its connection",
                     "Write folder names with / between them: no '..', no leading /, and none of \\ : ; ? # % $ @ *.");
         }
-        int options = root.url().contains("://") && root.url().contains("?")
+        int options = root.url().matches("(?s).*(://.*\\?|[?&]format=).*")
+                        && root.url().contains("?")
                 ? root.url().indexOf('?')
                 : root.url().length();
         return root.url().substring(0, options).replaceFirst("/$", "") + "/" + path

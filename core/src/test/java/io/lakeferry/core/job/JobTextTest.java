@@ -83,6 +83,11 @@ class JobTextTest {
     }
 
     @Test
+    void aPathComesBeforeTheFormatOfALocalFolder() {
+        assertThat(job(into("daily"), "/out?format=csv").destination().url()).isEqualTo("/out/daily?format=csv");
+    }
+
+    @Test
     void anyTextComesBackFromItsYaml() {
         List<String> pieces = List.of(
                 "a",
