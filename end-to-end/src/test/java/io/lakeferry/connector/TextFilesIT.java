@@ -65,6 +65,8 @@ class TextFilesIT {
             0.1 | 123456789012345678.25 | decimal(20,2) | 0.10 | 123456789012345678.25
             1.234 | 1,5 | decimal(13,1) | 1234.0 | 1.5
             1.5 | 1,5 | string | 1.5 | 1,5
+            −1 234,5 | 12 345 | decimal(13,1) | -1234.5 | 12345.0
+            555 123 456 | 1 | string | 555 123 456 | 1
             TRUE | false | boolean | true | false
             13/01/2024 | 01/13/2024 | string | 13/01/2024 | 01/13/2024
             2023-02-29 | 2024-02-29 | string | 2023-02-29 | 2024-02-29
@@ -97,6 +99,23 @@ class TextFilesIT {
         job.entry("path: a.csv, " + setting).run();
 
         assertThat(job.rows().stream().map(found -> found.replace('|', ','))).containsExactly(row);
+    }
+
+    @Test
+    void aSpaceAfterEachDelimiterIsNoPartOfAValue() throws IOException {
+        job.file("a.csv", "id, name, note\n1, Ann, \n2, \"Lee, B\",  x").run();
+
+        assertThat(job.rows()).containsExactly("1|Ann|<null>", "2|Lee, B| x");
+    }
+
+    @Test
+    void theRunSaysWhyAColumnOfNumbersStaysText() throws IOException {
+        job.file("a.csv", "id,amount,name\n1,N/A,a\n2,5,b\nTotal,5,").run();
+
+        assertThat(job.columns()).isEqualTo("id string, amount string, name string");
+        assertThat(job.notes())
+                .contains("column id stays text", "a.csv:4", "column amount stays text", "'nullText'")
+                .doesNotContain("column name");
     }
 
     @Test
@@ -175,6 +194,7 @@ class TextFilesIT {
     void newFilesArriveOnceWhateverTheirTime() throws IOException {
         job.entry("path: '**/*.csv', read: newFiles");
         assertThat(job.run()).isZero();
+        assertThat(job.file("header.csv", "id,code,on").run()).isZero();
         job.file("day=1/a.csv", "id,code,on\n1,A7,13/01/2024")
                 .file("day=1/_next.csv", "x")
                 .file("notes.md", "x")

@@ -21,8 +21,16 @@ import java.util.stream.IntStream;
  *
  * @param linesAbove the lines before the first row, the header's included
  * @param hasTitle whether some of them were taken for a title
+ * @param spaced whether a space follows each delimiter
  */
-record CsvDialect(char delimiter, char quote, List<String> names, boolean hasHeader, int linesAbove, boolean hasTitle) {
+record CsvDialect(
+        char delimiter,
+        char quote,
+        List<String> names,
+        boolean hasHeader,
+        int linesAbove,
+        boolean hasTitle,
+        boolean spaced) {
     private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
     private static final int SAMPLE_ROWS = 100;
 
@@ -62,7 +70,7 @@ record CsvDialect(char delimiter, char quote, List<String> names, boolean hasHea
         List<Reading> readings = (named == null ? DELIMITERS : List.of(named))
                 .stream()
                         .filter(delimiter -> delimiter != settings.quote())
-                        .flatMap(delimiter -> read(text, delimiter, settings.quote(), seeksTitle).stream())
+                        .flatMap(delimiter -> read(text, delimiter, false, settings.quote(), seeksTitle).stream())
                         .toList();
         if (readings.isEmpty()) {
             if (text.replaceAll("[,;|\"]", "").isBlank()) {
@@ -73,7 +81,12 @@ record CsvDialect(char delimiter, char quote, List<String> names, boolean hasHea
                     "no header can be read from its first lines",
                     "Check the quotes there, or set 'delimiter', 'quote' and 'skipLines'.");
         }
-        Reading best = best(path, readings);
+        Reading found = best(path, readings);
+        boolean spaced = isSpaced(found);
+        Reading best = spaced
+                ? read(text, found.delimiter(), true, settings.quote(), seeksTitle)
+                        .orElse(found)
+                : found;
         CsvRecord first = best.first();
         int line = skipped + (int) first.getStartingLineNumber();
         boolean hasHeader = requireNonNullElse(settings.header(), true);
@@ -92,13 +105,19 @@ record CsvDialect(char delimiter, char quote, List<String> names, boolean hasHea
                 ? (int) (String.join("", first.getFields()) + ".").lines().count()
                 : 0;
         return Optional.of(new CsvDialect(
-                best.delimiter(), settings.quote(), names, hasHeader, line - 1 + headerLines, best.header() > 0));
+                best.delimiter(),
+                settings.quote(),
+                names,
+                hasHeader,
+                line - 1 + headerLines,
+                best.header() > 0,
+                spaced));
     }
 
-    private static Optional<Reading> read(String text, char delimiter, char quote, boolean seeksTitle) {
+    private static Optional<Reading> read(String text, char delimiter, boolean spaced, char quote, boolean seeksTitle) {
         List<CsvRecord> rows = new ArrayList<>();
         try {
-            CsvParser.builder(delimiter, quote).ofCsvRecord(text).stream()
+            CsvParser.builder(delimiter, spaced, quote).ofCsvRecord(text).stream()
                     .filter(row -> filled(row) > 0)
                     .limit(SAMPLE_ROWS)
                     .forEach(rows::add);
@@ -122,6 +141,16 @@ record CsvDialect(char delimiter, char quote, List<String> names, boolean hasHea
                 && reading.first().getFields().stream().noneMatch(CsvDialect::looksLikeValue)
                 && reading.rows().size() > reading.header() + 1
                 && reading.agreeing() >= AGREEMENT_BELOW_TITLE * (reading.rows().size() - reading.header());
+    }
+
+    /** Some of the sample's delimiters may stand within quotes that it did not take for such, so a row may have more fields than the header. */
+    private static boolean isSpaced(Reading reading) {
+        int width = reading.first().getFieldCount();
+        return width > 1
+                && reading.rows().stream()
+                        .skip(reading.header())
+                        .filter(row -> row.getFieldCount() == width)
+                        .allMatch(row -> row.getFields().stream().skip(1).allMatch(field -> field.startsWith(" ")));
     }
 
     private static long filled(CsvRecord row) {

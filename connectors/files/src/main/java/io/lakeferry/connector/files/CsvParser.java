@@ -34,9 +34,9 @@ final class CsvParser extends CsvCallbackHandler<TextRow> implements RowParser {
         this.nullTexts = nullTexts.stream().map(String::toCharArray).toArray(char[][]::new);
     }
 
-    static CsvReader.CsvReaderBuilder builder(char delimiter, char quote) {
+    static CsvReader.CsvReaderBuilder builder(char delimiter, boolean spaced, char quote) {
         return CsvReader.builder()
-                .fieldSeparator(delimiter)
+                .fieldSeparator(delimiter + (spaced ? " " : ""))
                 .quoteCharacter(quote)
                 .allowExtraFields(true)
                 .allowMissingFields(true);
@@ -45,8 +45,9 @@ final class CsvParser extends CsvCallbackHandler<TextRow> implements RowParser {
     @Override
     public void parse(Reader text, long firstLine, Consumer<TextRow> rows) throws IOException {
         linesBefore = firstLine - 1;
-        Iterator<TextRow> records =
-                builder(dialect.delimiter(), dialect.quote()).build(this, text).iterator();
+        Iterator<TextRow> records = builder(dialect.delimiter(), dialect.spaced(), dialect.quote())
+                .build(this, text)
+                .iterator();
         while (hasNext(records)) {
             records.next();
             if (filled > 0) {
@@ -117,6 +118,7 @@ final class CsvParser extends CsvCallbackHandler<TextRow> implements RowParser {
 
     @Override
     protected void addField(char[] buffer, int offset, int length, boolean quoted) {
+
         if (fields > 2 * MAX_COLUMNS) {
             throw RowParser.tooManyColumns(path);
         }

@@ -67,6 +67,13 @@ final class FilePlanner {
         Splits<Part> splits =
                 new Splits<>(surveyed.stream().mapToLong(SourceFile::weight).sum(), readers);
         FileTable.Survey survey = table(surveyed).survey(surveyed, request, splits, cancellation);
+        if (settings.read() == ReadMode.NEW_FILES
+                && start.last() == null
+                && survey.rows() == 0
+                && relation.badRowsOf() == null) {
+            // A header alone would make every column text for good.
+            return ReadPlan.idle(relation, fingerprint, List.of("the files have no rows yet"));
+        }
         Selection selection = select(
                 relation.badRowsOf() == null ? withPathColumns(survey.columns(), surveyed) : survey.columns(),
                 settings);

@@ -68,7 +68,13 @@ final class Inference {
         int values = looks & (TIMES | NUMBERS | Look.BOOLEAN.bit());
         if ((looks & TEXTS) != 0 || values == 0) {
             return profile.has(Look.TEXT)
-                    ? Scalar.STRING
+                    ? profile.strayText()
+                            .filter(place -> values != 0)
+                            .map(place -> text(
+                                    profile,
+                                    "no other type holds the value in " + place
+                                            + " unchanged; a 'type' under 'columns' says otherwise"))
+                            .orElse(Scalar.STRING)
                     : profile.has(Look.SHORT_YEAR)
                             ? text(profile, "its years have two digits; for dates, set 'dateFormat'")
                             : values != 0
@@ -90,12 +96,13 @@ final class Inference {
 
         if ((values & ~NUMBERS) == 0) {
             boolean groupsFit = (!profile.has(Look.GROUPED_BY_POINTS) || profile.has(Look.DECIMAL_COMMA))
-                    && (!profile.has(Look.GROUPED_BY_COMMAS) || profile.has(Look.DECIMAL_POINT));
+                    && (!profile.has(Look.GROUPED_BY_COMMAS) || profile.has(Look.DECIMAL_POINT))
+                    && (!profile.has(Look.GROUPED_BY_SPACES) || profile.has(Look.FRACTION));
             return (looks & SIGNS) != SIGNS && groupsFit
                     ? Scalar.LONG
                     : text(
                             profile,
-                            "its points and commas do not tell which is the decimal sign; for numbers, set 'decimal'");
+                            "its signs and spaces do not tell how its numbers are written; for numbers, set 'decimal'");
         }
         return values == Look.BOOLEAN.bit() ? Scalar.BOOLEAN : Scalar.STRING;
     }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.lakeferry.core.type.Column;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -17,7 +18,10 @@ import java.util.function.Consumer;
 
 /** Reads one JSON object from each line. An object or array within it stays JSON text. */
 final class JsonLinesParser implements RowParser {
-    private static final JsonFactory JSON = new JsonFactory();
+    /** Python writes NaN and Infinity. */
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .build();
 
     private final String path;
     private final TextRow row = new TextRow();

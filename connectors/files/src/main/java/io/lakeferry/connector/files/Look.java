@@ -28,6 +28,8 @@ enum Look {
     /** 192.168.100.200, which is a number only beside others that have a decimal comma. */
     GROUPED_BY_POINTS,
     GROUPED_BY_COMMAS,
+    /** 555 123 456, which is a number only beside others that have a fraction. */
+    GROUPED_BY_SPACES,
 
     DAY_FIRST,
     MONTH_FIRST,

@@ -10,6 +10,12 @@ final class NumberText {
     private static final int MAX_EXPONENT_DIGITS = 3;
     private static final int MAX_CHARACTERS = 400;
 
+    private static final char MINUS_SIGN = '\u2212';
+
+    /** Spaces, plain and unbreakable, and the Swiss apostrophe. */
+    private static final String SPACERS = " \u00A0\u202F'\u2019";
+
+    private char separator;
     private long unscaled;
     private @Nullable BigDecimal large;
     private int wholeDigits;
@@ -18,10 +24,11 @@ final class NumberText {
     private boolean hasPoint;
     private boolean padded;
 
-    /** @param point the sign before the fraction; the other of point and comma may part the thousands */
+    /** @param point the sign before the fraction; the other of point and comma, or a space, may part the thousands */
     boolean parse(char[] chars, int start, int end, char point) {
         char grouping = point == '.' ? ',' : '.';
-        int first = chars[start] == '-' || chars[start] == '+' ? start + 1 : start;
+        boolean negative = chars[start] == '-' || chars[start] == MINUS_SIGN;
+        int first = negative || chars[start] == '+' ? start + 1 : start;
         long digits = 0;
         int run = 0;
         int index = first;
@@ -29,15 +36,19 @@ final class NumberText {
         scale = 0;
         groups = 0;
         large = null;
+        separator = 0;
         for (; index < end; index++) {
             int digit = chars[index] - '0';
             if (digit >= 0 && digit <= 9) {
                 digits = digits * 10 + digit;
                 wholeDigits++;
                 run++;
-            } else if (chars[index] == grouping
+            } else if ((groups == 0
+                            ? chars[index] == grouping || SPACERS.indexOf(chars[index]) >= 0
+                            : chars[index] == separator)
                     && run > 0
                     && (groups == 0 ? run <= GROUP_DIGITS && chars[first] != '0' : run == GROUP_DIGITS)) {
+                separator = chars[index];
                 groups++;
                 run = 0;
             } else {
@@ -57,7 +68,7 @@ final class NumberText {
             return false;
         }
         padded = chars[start] == '+' || (wholeDigits > 1 && chars[first] == '0');
-        unscaled = chars[start] == '-' ? -digits : digits;
+        unscaled = negative ? -digits : digits;
         if (index == end && wholeDigits + scale <= LONG_DIGITS) {
             return true;
         }
@@ -67,9 +78,10 @@ final class NumberText {
         }
         // 12E3 is more often a code than a number.
         padded |= index < end && !hasPoint && Character.isDigit(exponent.charAt(1));
-        large = new BigDecimal(new String(chars, start, end - start)
-                .replace(String.valueOf(grouping), "")
-                .replace(point, '.'));
+        large = new BigDecimal((negative ? "-" : "")
+                + new String(chars, first, end - first)
+                        .replace(String.valueOf(separator), "")
+                        .replace(point, '.'));
         scale = Math.max(0, large.scale());
         wholeDigits = Math.max(0, large.precision() - large.scale());
         return true;
@@ -99,6 +111,11 @@ final class NumberText {
     /** The number of signs between thousands. */
     int groups() {
         return groups;
+    }
+
+    /** The sign between thousands, or 0. */
+    char separator() {
+        return separator;
     }
 
     boolean hasPoint() {

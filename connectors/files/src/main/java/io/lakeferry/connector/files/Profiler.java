@@ -51,8 +51,8 @@ final class Profiler {
         profiles(cells);
         for (int cell = 0; cell < cells; cell++) {
             ColumnProfile profile = profiles.get(cell);
-            if (row.kind(cell) != TextRow.Kind.NULL && (!profile.has(Look.TEXT) || declared.get(cell))) {
-                profile.see(look(row, cell, profile));
+            if (row.kind(cell) != TextRow.Kind.NULL && (!profile.isPlainlyText() || declared.get(cell))) {
+                profile.see(look(row, cell, profile), path, row);
             }
         }
     }
@@ -98,9 +98,14 @@ final class Profiler {
         int look = number.scale() > 0 ? Look.FRACTION.bit() : fitsLong() ? Look.INTEGER.bit() : Look.HUGE.bit();
         int whole = number.wholeDigits();
         int scale = number.scale();
-        if (given == null && (number.hasPoint() || number.groups() > 0)) {
+        boolean groupedBySign = number.separator() == '.' || number.separator() == ',';
+        look |= given == null && number.separator() == ' ' ? Look.GROUPED_BY_SPACES.bit() : 0;
+        if (given == null && (number.hasPoint() || groupedBySign)) {
             boolean hasPoint = number.hasPoint();
-            if (point == '.' && (scale == 3 || number.groups() == 1) && number.parse(row.chars(), start, end, ',')) {
+            if (point == '.'
+                    && number.groups() == (hasPoint ? 0 : 1)
+                    && (scale == 3 || !hasPoint)
+                    && number.parse(row.chars(), start, end, ',')) {
                 profile.doubt(path, row, cell);
                 return hasPoint
                         ? Look.POINT_OR_THOUSANDS.bit() | (betweenCommas ? Look.LIKELY_POINT.bit() : 0)

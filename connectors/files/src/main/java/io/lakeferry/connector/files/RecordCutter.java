@@ -19,6 +19,7 @@ final class RecordCutter {
 
     private final TextFile file;
     private final char delimiter;
+    private final boolean spaced;
 
     /** No character equals it in JSON Lines. */
     private final int quote;
@@ -38,6 +39,7 @@ final class RecordCutter {
         CsvDialect dialect = file.dialect();
         this.file = file;
         this.delimiter = dialect == null ? '\n' : dialect.delimiter();
+        this.spaced = dialect != null && dialect.spaced();
         this.quote = dialect == null ? -1 : dialect.quote();
         this.line = file.firstLine();
         this.capacity = (int) Math.min(CHUNK_CHARACTERS, expected + 1);
@@ -84,8 +86,11 @@ final class RecordCutter {
             if (character == quote) {
                 char before = index == 0 ? '\n' : chars[index - 1];
                 // A quote within a plain field is only a character.
-                boolean opens =
-                        !inQuotes && (before == delimiter || before == '\n' || before == '\r' || closedAt == index - 1);
+                boolean opens = !inQuotes
+                        && ((spaced ? before == ' ' && index > 1 && chars[index - 2] == delimiter : before == delimiter)
+                                || before == '\n'
+                                || before == '\r'
+                                || closedAt == index - 1);
                 closedAt = inQuotes ? index : closedAt;
                 inQuotes = opens;
             } else if (character <= '\r'

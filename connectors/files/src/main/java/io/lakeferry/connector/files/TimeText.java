@@ -16,6 +16,7 @@ import java.time.Year;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.List;
@@ -82,7 +83,9 @@ final class TimeText {
             TemporalAccessor parsed = pattern.parse(CharBuffer.wrap(chars, at, end - at), position);
             LocalTime local = parsed.query(TemporalQueries.localTime());
             LocalDateTime moment = LocalDate.from(parsed).atTime(requireNonNullElse(local, LocalTime.MIDNIGHT));
-            if (moment.getNano() % 1000 != 0 || moment.getYear() < 1 || moment.getYear() > MAX_YEAR) {
+            if (!moment.equals(moment.truncatedTo(ChronoUnit.MICROS))
+                    || moment.getYear() < 1
+                    || moment.getYear() > MAX_YEAR) {
                 return false;
             }
             hasTime = local != null;
@@ -126,9 +129,8 @@ final class TimeText {
         order = sign == '.' || first == second
                 ? Order.EVIDENT
                 : first > 12 ? Order.DAY_FIRST : second > 12 ? Order.MONTH_FIRST : Order.EITHER;
-        return order == Order.MONTH_FIRST || (order == Order.EITHER && !dayFirst)
-                ? endsInYear(first, second)
-                : endsInYear(second, first);
+        boolean monthFirst = order == Order.MONTH_FIRST || (order == Order.EITHER && !dayFirst);
+        return monthFirst ? endsInYear(first, second) : endsInYear(second, first);
     }
 
     private boolean endsInYear(int month, int dayOfMonth) {
