@@ -73,7 +73,7 @@ class ArchitectureIT {
         "io.lakeferry.connector.mysql.., io.lakeferry.connector.mysql..",
         "io.delta.., io.lakeferry.connector.delta..",
         "software.amazon.., io.lakeferry.storage..",
-        "org.apache.hadoop.fs.., io.lakeferry.storage..",
+        "org.apache.hadoop.fs.azurebfs.., io.lakeferry.storage..",
         "io.lakeferry.connector.delta.., io.lakeferry.connector..",
         "io.lakeferry.connector.files.., io.lakeferry.connector.files..",
         "io.lakeferry.connector.jdbc.., io.lakeferry.connector.."

@@ -54,7 +54,7 @@ final class FilePlanner {
                 .toList();
         boolean recordsReset = start.acceptsChanges() && !all.isEmpty();
         if (files.isEmpty() && !recordsReset) {
-            if (settings.read() != ReadMode.NEW_FILES || request.start() instanceof Start.InFiles in && in.verifies()) {
+            if (settings.read() != ReadMode.NEW_FILES || start.verifies()) {
                 throw ErrorCode.TABLE_NOT_FOUND.exception(
                         "the path selects no file with content in " + root,
                         "Check the path, which starts at the source's url.");
