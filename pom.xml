@@ -17,12 +17,14 @@
   <modules>
     <module>core</module>
     <module>batches</module>
+    <module>storage</module>
     <module>connectors/jdbc</module>
     <module>connectors/debezium</module>
     <module>connectors/postgresql</module>
     <module>connectors/sqlserver</module>
     <module>connectors/mysql</module>
     <module>connectors/delta</module>
+    <module>connectors/files</module>
     <module>messaging</module>
     <module>server</module>
     <module>job-service</module>
@@ -77,7 +79,17 @@
       </dependency>
       <dependency>
         <groupId>io.lakeferry</groupId>
+        <artifactId>lakeferry-storage</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lakeferry</groupId>
         <artifactId>lakeferry-connector-delta</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lakeferry</groupId>
+        <artifactId>lakeferry-connector-files</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

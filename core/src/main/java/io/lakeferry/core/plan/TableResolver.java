@@ -47,7 +47,14 @@ public final class TableResolver {
 
     /** A named table that the source lacks is kept as typed: it fails alone when it is read. */
     public static List<TableCopy> resolve(List<TableEntry> entries, Catalogue catalogue) {
-        List<TableCopy> copies = new TableResolver(catalogue).expand(entries);
+        List<TableCopy> copies = new TableResolver(catalogue)
+                .expand(entries).stream()
+                        .map(copy -> new TableCopy(
+                                copy.place(),
+                                copy.from(),
+                                copy.settings().storage().place(copy.to()),
+                                copy.settings()))
+                        .toList();
         requireSeparateTargets(copies);
         return copies;
     }
@@ -60,6 +67,12 @@ public final class TableResolver {
         for (TableEntry entry : entries) {
             if (entry instanceof TableEntry.Query query) {
                 copies.add(new TableCopy(query.place(), new Relation.Query(query.sql()), query.to(), query.settings()));
+            } else if (entry instanceof TableEntry.Files files) {
+                copies.add(new TableCopy(
+                        files.place(),
+                        new Relation.Files(files.path(), files.files(), files.badRowsOf()),
+                        files.to(),
+                        files.settings()));
             } else if (entry instanceof TableEntry.Named named) {
                 TableName table = find(named);
                 copies.add(new TableCopy(

@@ -10,6 +10,8 @@ import io.lakeferry.core.destination.Reset;
 import io.lakeferry.core.destination.StagedSplit;
 import io.lakeferry.core.destination.TableState;
 import io.lakeferry.core.error.ErrorCode;
+import io.lakeferry.storage.Folder;
+import io.lakeferry.storage.StoreUnreachableException;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -24,10 +26,12 @@ final class DeltaCommit {
     private static final int MAX_TRIES = 50;
 
     private final Folder folder;
+    private final TableDefinition blank;
     private final Load load;
     private final List<StagedSplit> splits;
 
-    DeltaCommit(Folder folder, Load load, List<StagedSplit> splits) {
+    DeltaCommit(Folder folder, TableDefinition blank, Load load, List<StagedSplit> splits) {
+        this.blank = blank;
         this.folder = folder;
         this.load = load;
         this.splits = splits;
@@ -49,8 +53,15 @@ final class DeltaCommit {
             try {
                 return commitOnto(table, files);
             } catch (IOException | RuntimeException | OutOfMemoryError e) {
-                // The entry may have been linked before the failure; only the log can tell.
+                // The entry may have been written before the failure; only the log can tell.
+                long base = table.version();
                 table = CurrentTable.read(folder);
+                // A request that got no answer may yet arrive, and needs its files until another entry has taken its
+                // version.
+                if (table.version() == base
+                        && StoreUnreachableException.behind(e).isPresent()) {
+                    throw e;
+                }
                 if (!table.hasCommitted(load)) {
                     files.deleteAll();
                     table.requireNotOvertaken(load);
@@ -72,10 +83,10 @@ final class DeltaCommit {
     }
 
     private Outcome commitOnto(CurrentTable table, NewFiles files) throws IOException {
-        TableState state = table.state(load.settings());
+        TableState state = table.state(load.settings(), blank);
         state.requireWritableBy(load.job(), load.settings());
         TableDefinition.After after =
-                table.definition().with(load.settings().storage()).after(load);
+                table.definitionOr(blank).with(load.settings().storage()).after(load);
         TableUpdate.Result result = new TableUpdate(table, load, after, files, state.batchBytes()).apply(stagedRows());
         Outcome outcome = result.outcome();
         if (load.settings().matchesRows()
@@ -119,7 +130,7 @@ final class DeltaCommit {
                 String name = DataFileName.of(load, split.split(), split.attempt(), batch)
                         .toString();
                 long fileRows = DeltaStaging.footer(folder, name, load).rows();
-                files.put(DataFile.of(folder.path(name)), RoaringBitmap.bitmapOfRange(0, fileRows));
+                files.put(new StoredFile(folder, name).data(), RoaringBitmap.bitmapOfRange(0, fileRows));
                 rows += fileRows;
             }
             StagedSplit.requireSameRows(split.rows(), rows);

@@ -17,42 +17,53 @@ import io.lakeferry.core.destination.Staging;
 import io.lakeferry.core.destination.TableState;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.error.FileErrors;
-import io.lakeferry.core.error.Problem;
+import io.lakeferry.core.error.LakeferryException;
 import io.lakeferry.core.job.TableSettings;
 import io.lakeferry.core.type.Column;
 import io.lakeferry.core.type.TableName;
+import io.lakeferry.storage.Entry;
+import io.lakeferry.storage.Folder;
+import io.lakeferry.storage.Store;
+import io.lakeferry.storage.StoreUnreachableException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-final class DeltaDestination implements Destination {
+/** Delta tables below one folder. */
+public final class DeltaDestination implements Destination {
     interface Action<T> {
         T run() throws IOException;
     }
 
-    interface Step {
+    public interface Step {
         void run() throws IOException;
     }
 
     /** Characters that mean something in a path, on some system or to some reader, and starts that hide a folder. */
     private static final Pattern UNSAFE = Pattern.compile("[\\x00-\\x1F\\x7F/\\\\%:*?\"<>|]|^[._]");
 
+    private final Store store;
     private final Folder root;
+    private final TableDefinition blank;
 
-    DeltaDestination(Folder root) {
+    /** @param properties those of a new table */
+    public DeltaDestination(Store store, Folder root, Map<String, String> properties) {
+        this.store = store;
         this.root = root;
+        this.blank = TableDefinition.blank(properties);
     }
 
     @Override
     public void checkWritable() {
-        explaining(root, root::probe);
+        explaining(root, store::probe);
     }
 
     @Override
@@ -60,9 +71,10 @@ final class DeltaDestination implements Destination {
         Folder folder = folderOf(table);
         return explained(folder, () -> {
             CurrentTable current = CurrentTable.recall(folder);
-            TableState state = current.state(settings);
+            TableState state = current.state(settings, blank)
+                    .withFolder(new TableState.InFolder(folder.toString(), "parquet", false));
             if (!state.exists()) {
-                requireVacant(table, folder);
+                requireVacant(root, table);
             }
             Column watermark = state.columnToGoOnFrom(settings).orElse(null);
             return watermark == null
@@ -72,33 +84,37 @@ final class DeltaDestination implements Destination {
     }
 
     /** A vacuum of a Delta table deletes all that is in its folder and not in its log, other tables included. */
-    private void requireVacant(TableName table, Folder folder) throws IOException {
+    public static void requireVacant(Folder root, TableName table) throws IOException {
+        Folder folder = root.child(DeltaTable.pathOf(table));
         Folder schema = table.schema() == null ? root : root.child(folderName(table.schema()));
         for (Folder outer : List.of(root, schema)) {
-            if (outer.exists(DeltaLog.FOLDER)) {
+            if (outer.isFolder(DeltaLog.FOLDER)) {
                 throw ErrorCode.TABLE_PROTECTED.exception(
                         "the table would lie inside the Delta table " + outer,
                         "Choose another 'to', or the folder above as the url.");
             }
         }
-        for (String name : folder.list("")) {
-            if (!name.startsWith("_") && !name.startsWith(".") && !isStagedOnly(folder, name)) {
+        for (Entry entry : folder.list("")) {
+            String name = entry.name();
+            if (!name.startsWith("_") && !name.startsWith(".") && !isStagedOnly(folder, entry)) {
                 throw ErrorCode.TABLE_PROTECTED.exception(
-                        folder + " is not a Delta table, and holds " + name,
+                        folder + " is not a Delta table or one of Lakeferry's, and holds " + name,
                         "Choose another 'to', or empty that folder.");
             }
         }
     }
 
     /** A first load that failed may have left files, and folders of partitions. */
-    private static boolean isStagedOnly(Folder folder, String name) throws IOException {
-        if (!name.contains("=")) {
-            return DataFileName.parse(name).isPresent();
+    private static boolean isStagedOnly(Folder folder, Entry entry) throws IOException {
+        if (entry.kind() != Entry.Kind.FOLDER || !entry.name().contains("=")) {
+            return DataFileName.parse(entry.name()).isPresent();
         }
-        try (Stream<Path> paths = Files.walk(folder.path(name))) {
-            return paths.allMatch(path -> Files.isDirectory(path)
-                    || DataFileName.parse(path.getFileName().toString()).isPresent());
+        for (Entry inner : folder.list(entry.name())) {
+            if (!isStagedOnly(folder.child(entry.name()), inner)) {
+                return false;
+            }
         }
+        return true;
     }
 
     @Override
@@ -109,7 +125,7 @@ final class DeltaDestination implements Destination {
     @Override
     public Outcome commit(Load load, List<StagedSplit> splits) {
         Folder folder = folderOf(load.table());
-        return explained(folder, () -> new DeltaCommit(folder, load, splits).run());
+        return explained(folder, () -> new DeltaCommit(folder, blank, load, splits).run());
     }
 
     @Override
@@ -143,9 +159,8 @@ final class DeltaDestination implements Destination {
     public Optional<List<String>> failedTables(String job) {
         return explained(
                 root,
-                () -> root.exists(runRecord(job))
-                        ? Optional.of(
-                                List.of(Json.parse(Files.readAllBytes(root.path(runRecord(job))), String[].class)))
+                () -> root.find(runRecord(job)).isPresent()
+                        ? Optional.of(List.of(Json.parse(root.read(runRecord(job)), String[].class)))
                         : Optional.empty());
     }
 
@@ -155,9 +170,14 @@ final class DeltaDestination implements Destination {
             if (tables == null) {
                 root.delete(runRecord(job));
             } else {
-                root.publish(runRecord(job), Json.toBytes(tables), true);
+                root.replace(runRecord(job), Json.toBytes(tables));
             }
         });
+    }
+
+    @Override
+    public void close() {
+        store.close();
     }
 
     private static String runRecord(String job) {
@@ -165,11 +185,7 @@ final class DeltaDestination implements Destination {
     }
 
     private Folder folderOf(TableName table) {
-        Folder folder = root;
-        for (String part : table.parts()) {
-            folder = folder.child(folderName(part));
-        }
-        return folder;
+        return root.child(DeltaTable.pathOf(table));
     }
 
     static String folderName(String name) {
@@ -179,35 +195,45 @@ final class DeltaDestination implements Destination {
                                 unsafe.group().charAt(0)));
     }
 
-    static void explaining(Folder folder, Step step) {
+    public static void explaining(Folder folder, Step step) {
         explained(folder, () -> {
             step.run();
             return folder;
         });
     }
 
-    /** Runs the action, and puts the failures of the disk and of Kernel into words. */
+    /** Runs the action, and puts the failures of the store and of Kernel into words. */
     static <T> T explained(Folder folder, Action<T> action) {
         try {
             return action.run();
         } catch (IOException | UncheckedIOException | KernelException | KernelEngineException e) {
-            for (Throwable link = e; link != null; link = link.getCause()) {
-                if (link instanceof IOException failure && !(link instanceof JsonProcessingException)) {
-                    throw ErrorCode.DESTINATION_FAILED.exception(
+            IOException failure = storeFailure(e)
+                    .orElseThrow(() -> unusable(folder, e, "Restore or change the table, or choose another 'to'."));
+            throw failure instanceof StoreUnreachableException
+                    ? ErrorCode.DESTINATION_UNREACHABLE.exception(
+                            "cannot reach " + folder + ": " + failure.getMessage(), "Check the url and the network.")
+                    : ErrorCode.DESTINATION_FAILED.exception(
                             "cannot use the folder " + folder + ": " + FileErrors.reason(failure),
                             "Check the path, its permissions and the free space.");
-                }
-            }
-            // Kernel quotes a log line that it cannot parse, and statistics in it are row values.
-            String reason = String.valueOf(e.getMessage()).replace(FolderFileIo.ROOT, folder.toString());
-            Problem problem = e instanceof KernelException
-                    ? ErrorCode.TABLE_UNSUPPORTED.problem(reason, "Choose another 'to', or change the table.")
-                    : ErrorCode.TABLE_UNSUPPORTED
-                            .problem(
-                                    "the log of " + folder + " is damaged",
-                                    "Restore the table's folder, or choose another 'to'.")
-                            .withDetail(reason);
-            throw problem.exception();
         }
+    }
+
+    static Optional<IOException> storeFailure(Throwable failure) {
+        return StoreUnreachableException.behind(failure)
+                .or(() -> Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                        .filter(link -> link instanceof IOException && !(link instanceof JsonProcessingException))
+                        .findFirst())
+                .map(IOException.class::cast);
+    }
+
+    static LakeferryException unusable(Folder folder, Exception failure, String remedy) {
+        // Kernel quotes a log line that it cannot parse, and statistics in it are row values.
+        String reason = String.valueOf(failure.getMessage()).replace(FolderFileIo.ROOT, folder.toString());
+        return failure instanceof KernelException
+                ? ErrorCode.TABLE_UNSUPPORTED.exception(reason, remedy)
+                : ErrorCode.TABLE_UNSUPPORTED
+                        .problem("the log of " + folder + " is damaged", remedy)
+                        .withDetail(reason)
+                        .exception();
     }
 }

@@ -42,6 +42,7 @@ import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructType;
 import io.delta.kernel.utils.CloseableIterable;
 import io.delta.kernel.utils.CloseableIterator;
+import io.lakeferry.storage.Folder;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.FileAlreadyExistsException;
@@ -92,6 +93,10 @@ final class DeltaLog {
         } catch (TableNotFoundException e) {
             return Optional.empty();
         }
+    }
+
+    Snapshot at(long version) {
+        return TableManager.loadSnapshot(FolderFileIo.ROOT).atVersion(version).build(engine);
     }
 
     long token(Snapshot snapshot) {
