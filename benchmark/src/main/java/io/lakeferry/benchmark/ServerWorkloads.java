@@ -78,7 +78,10 @@ final class ServerWorkloads {
         String large;
         try (Server server = serve()) {
             large = runJobs(server.broker());
-System.out.printf(Locale.ROOT, "  H2's file has %d MB%n", Files.size(directory.resolve("server/state.mv.db")) / 1_000_000);
+            System.out.printf(
+                    Locale.ROOT,
+                    "  H2's file has %d MB%n",
+                    Files.size(directory.resolve("server/state.mv.db")) / 1_000_000);
         }
         try (Connection connection = new org.h2.Driver()
                         .connect("jdbc:h2:file:" + directory.resolve("server/state"), new Properties());
@@ -86,7 +89,7 @@ System.out.printf(Locale.ROOT, "  H2's file has %d MB%n", Files.size(directory.r
             for (String sql : history()) {
                 statement.execute(sql);
             }
-statement.execute("SHUTDOWN");
+            statement.execute("SHUTDOWN");
         }
         try (Server ignored = serve()) {
             timeRequests(large);

@@ -122,7 +122,7 @@ public record DirectCopy(Source source, Destination destination) {
 
     public Outcome commit(Staged staged) {
         if (staged.splits().isEmpty()) {
-            return new Outcome(0, 0, 0, 0, 0, false);
+            return Outcome.nothing(0, 0);
         }
         Outcome outcome = destination.commit(staged.load(), staged.splits());
         assertThat(outcome.rowsTaken()).isEqualTo(staged.rows());

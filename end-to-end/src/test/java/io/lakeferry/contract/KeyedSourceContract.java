@@ -48,8 +48,7 @@ public abstract class KeyedSourceContract extends SourceContract {
                     read.columns()
                             .subList(read.columns().size() - 1, read.columns().size()),
                     null,
-                    null,
-                    false);
+                    null);
             planned.plan().splits().forEach(split -> counts.add(source.read(numbers, split, all, new Cancellation())));
         }
 

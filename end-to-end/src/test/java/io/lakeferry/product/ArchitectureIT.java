@@ -27,14 +27,19 @@ class ArchitectureIT {
             .importPackages("io.lakeferry");
 
     @Test
-    void coreStandsOnTheJdkJsonAndYamlAlone() {
+    void coreStandsOnTheJdkAndParsersAlone() {
         noClasses()
                 .that()
                 .resideInAPackage("io.lakeferry.core..")
                 .should()
                 .dependOnClassesThat()
                 .resideOutsideOfPackages(
-                        "io.lakeferry.core..", "java..", "org.jspecify..", "com.fasterxml.jackson..", "org.snakeyaml..")
+                        "io.lakeferry.core..",
+                        "java..",
+                        "org.jspecify..",
+                        "com.fasterxml.jackson..",
+                        "org.snakeyaml..",
+                        "com.cronutils..")
                 .check(PRODUCT);
     }
 

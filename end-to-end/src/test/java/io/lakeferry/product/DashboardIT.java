@@ -15,6 +15,7 @@ import io.lakeferry.core.event.TableReport;
 import io.lakeferry.core.type.Column;
 import io.lakeferry.fixture.Postgres;
 import java.io.IOException;
+import java.nio.file.Files;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -114,6 +115,20 @@ class DashboardIT {
                 .extracting(TableReport::name, TableReport::rowsRead)
                 .containsExactly(tuple("web.orders", 0L), tuple("web.regions", 1L), tuple("web.ids", 1L));
         assertThat(second.tables().get(0).position().before()).startsWith("2026-01-02");
+    }
+
+    @Test
+    void theWizardTakesFilesFromAFolder() throws IOException {
+        Files.writeString(Files.createDirectories(LAKE.resolve("inbox")).resolve("a.csv"), "id,name\n1,x\n2,y\n");
+        signIn(ADMIN.as("operator"), "new");
+        browser.click("lake", "Next", "Add files");
+        browser.type("Path", "inbox/*.csv");
+        browser.type("Destination table", "web.delivered");
+        browser.click("Next", "db", "Next", "New files only", "Next", "Next", "Save and run");
+        browser.expect("1 of 1");
+        browser.click("web.delivered");
+
+        browser.expect("Inserted\n2", "Files read\n1", "Position after\n1 file");
     }
 
     @Test

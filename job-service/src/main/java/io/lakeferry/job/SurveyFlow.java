@@ -62,7 +62,7 @@ final class SurveyFlow {
                 && !positions.requests().isEmpty()) {
             positions.requests().forEach((index, request) -> {
                 TableRun table = state.tables().get(new TableKey(run.id(), index));
-                table.reach(request.start() instanceof Start.After after ? after.position() : null, null);
+                table.reachWatermark(request.start() instanceof Start.After after ? after.position() : null);
                 state.tables().save(run, table, false);
             });
             state.tasks().add(key, new Task.FindIdle(run.source().endpoint(), positions.requests()));

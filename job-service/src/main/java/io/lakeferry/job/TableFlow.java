@@ -2,7 +2,6 @@ package io.lakeferry.job;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lakeferry.core.destination.Bookmark;
 import io.lakeferry.core.destination.Load;
 import io.lakeferry.core.destination.Outcome;
 import io.lakeferry.core.destination.StagedSplit;
@@ -101,8 +100,7 @@ final class TableFlow {
     }
 
     private void plan(TableState found) {
-        Bookmark last = found.bookmark();
-        table.reach(last == null ? null : last.watermark(), last == null ? null : last.log());
+        table.reach(found.bookmark());
         if (log != null) {
             LogPosition position = found.bookmark() == null || !run.job().equals(found.owner())
                     ? null
@@ -141,6 +139,7 @@ final class TableFlow {
                     "Stop those changes, or use another read mode.");
         }
         table.setPlan(plan.estimatedRows(), planned.notes());
+        table.setFilesRead(plan.fileCount());
         Load load = planned.load();
         for (int split = 0; split < plan.splits().size(); split++) {
             SplitTarget target = new SplitTarget(run.destination().endpoint(), load, split);
@@ -195,7 +194,7 @@ final class TableFlow {
             table.setRowsRead(table.rowsRead() - outcome.unchanged());
         }
         table.setWritten(outcome);
-        table.reach(load.bookmark().watermark(), load.bookmark().log());
+        table.reach(load.bookmark());
         Status next = log != null && goesOn(log, load) ? Status.RUNNING : Status.SUCCEEDED;
         if (outcome.committed()) {
             end(next);

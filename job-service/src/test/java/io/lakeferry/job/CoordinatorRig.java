@@ -195,7 +195,7 @@ abstract class CoordinatorRig {
     }
 
     static Result committed(long rows) {
-        return new Result.Committed(new Outcome(rows, 0, 0, 0, 100, true));
+        return new Result.Committed(Outcome.added(rows, 100));
     }
 
     void copied(Order.Assign read, long rows) {
@@ -223,8 +223,7 @@ abstract class CoordinatorRig {
                 relation,
                 List.of(new SourceColumn("id", "int", ColumnType.Scalar.INTEGER, true, null)),
                 null,
-                snapshot,
-                false);
+                snapshot);
         return new Result.Planned(new ReadPlan(read, splits, null, RowIdentity.NONE, "", null, null, null, List.of()));
     }
 

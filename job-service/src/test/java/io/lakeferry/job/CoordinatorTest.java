@@ -304,7 +304,7 @@ class CoordinatorTest extends CoordinatorRig {
         Order.Assign commit = answer(
                 Task.CommitGroup.class,
                 new Result.GroupCommitted(LongStream.of(1, 2, 3)
-                        .mapToObj(rows -> new Outcome(rows, 0, 0, 0, 1, true))
+                        .mapToObj(rows -> Outcome.added(rows, 1))
                         .toList()));
 
         assertThat(((Task.CommitGroup) commit.task()).loads().unpack(StagedLoad[].class))

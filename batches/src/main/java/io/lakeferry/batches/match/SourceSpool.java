@@ -58,7 +58,7 @@ public final class SourceSpool implements AutoCloseable {
                     .toList();
             spool(
                     destination,
-                    new TableRead(all.relation(), columns, null, all.snapshot(), false),
+                    new TableRead(all.relation(), columns, null, all.snapshot()),
                     planned.plan().splits(),
                     load);
         }

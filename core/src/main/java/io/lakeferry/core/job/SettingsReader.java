@@ -2,11 +2,8 @@ package io.lakeferry.core.job;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +33,6 @@ final class SettingsReader {
     static final List<String> KEYS =
             Stream.concat(OWN_KEYS.stream(), FileEntryReader.KEYS.stream()).toList();
 
-    private static final Pattern DURATION = Pattern.compile("(?i)(\\d{1,6}) ?([smhd])");
     private static final String WATERMARK_READS = "'read: watermark'";
     private static final String KEYED_WRITES = "'write: merge' or 'write: history'";
 
@@ -96,7 +92,7 @@ final class SettingsReader {
     private @Nullable WatermarkSettings watermark(boolean incremental) {
         Optional<YamlValue> column = findIf(incremental, "watermark", WATERMARK_READS);
         Duration lookback = findIf(incremental, "lookback", WATERMARK_READS)
-                .map(SettingsReader::duration)
+                .map(YamlValue::duration)
                 .orElse(null);
         String startFrom = findIf(incremental, "startFrom", WATERMARK_READS)
                 .map(YamlValue::text)
@@ -156,16 +152,5 @@ final class SettingsReader {
             throw value.invalid("deleteFlag names a column", "Write, for example, 'deleteFlag: is_deleted'.");
         }
         return value.name();
-    }
-
-    private static Duration duration(YamlValue value) {
-        Matcher parts = DURATION.matcher(value.text().strip());
-        if (!parts.matches()) {
-            throw value.invalid(
-                    "'" + value.text() + "' is not a length of time",
-                    "Write a whole number and a unit: 30s, 15m, 2h or 7d.");
-        }
-        String unit = parts.group(2).toUpperCase(Locale.ROOT);
-        return Duration.parse((unit.equals("D") ? "P" : "PT") + parts.group(1) + unit);
     }
 }

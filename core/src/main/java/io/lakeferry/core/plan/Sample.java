@@ -1,13 +1,5 @@
 package io.lakeferry.core.plan;
 
-import io.lakeferry.core.source.ColumnSink;
-import io.lakeferry.core.source.SourceColumn;
-import io.lakeferry.core.source.Catalogue;
-import io.lakeferry.core.source.ReadRequest;
-import io.lakeferry.core.source.Source;
-import io.lakeferry.core.source.RowSink;
-import io.lakeferry.core.source.Relation;
-import io.lakeferry.core.source.TableRead;
 import io.lakeferry.core.Cancellation;
 import io.lakeferry.core.error.ErrorCode;
 import io.lakeferry.core.error.LakeferryException;
@@ -15,6 +7,14 @@ import io.lakeferry.core.error.Problem;
 import io.lakeferry.core.job.NamePattern;
 import io.lakeferry.core.job.TableEntry;
 import io.lakeferry.core.job.TableSettings;
+import io.lakeferry.core.source.Catalogue;
+import io.lakeferry.core.source.ColumnSink;
+import io.lakeferry.core.source.ReadRequest;
+import io.lakeferry.core.source.Relation;
+import io.lakeferry.core.source.RowSink;
+import io.lakeferry.core.source.Source;
+import io.lakeferry.core.source.SourceColumn;
+import io.lakeferry.core.source.TableRead;
 import io.lakeferry.core.type.ColumnType;
 import io.lakeferry.core.value.ValueSink;
 import io.lakeferry.core.value.ValueText;
@@ -45,7 +45,7 @@ public record Sample(
     /** Each name is found as that of a job's {@code from} is. */
     public static List<Sample> ofTables(
             Source source, List<NamePattern> tables, int maxRows, Cancellation cancellation) {
-        Catalogue catalogue = source.catalogue(cancellation).narrowedTo(tables);
+        Catalogue catalogue = source.catalogue(tables, cancellation);
         List<Sample> samples = new ArrayList<>();
         for (NamePattern table : tables) {
             cancellation.throwIfCancelled();

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param window null for a full read
  * @param location of a table, however the url spells its server; null if the source cannot tell
  * @param files the position once the rows are committed, if they come from files
+ * @param fileCount how many are read
  */
 public record ReadPlan(
         TableRead read,
@@ -23,7 +24,8 @@ public record ReadPlan(
         @Nullable String location,
         @Nullable LogPlan log,
         List<String> notes,
-        @Nullable FilePosition files) {
+        @Nullable FilePosition files,
+        int fileCount) {
     public static final int MAX_SPLITS = 1000;
 
     /** A stored plan may lack its notes. */
@@ -42,13 +44,13 @@ public record ReadPlan(
             @Nullable String location,
             @Nullable LogPlan log,
             List<String> notes) {
-        this(read, splits, estimatedRows, identity, fingerprint, window, location, log, notes, null);
+        this(read, splits, estimatedRows, identity, fingerprint, window, location, log, notes, null, 0);
     }
 
     /** There is no new file, and so there are no columns either. */
     public static ReadPlan idle(Relation relation, String fingerprint, List<String> notes) {
         return new ReadPlan(
-                new TableRead(relation, List.of(), null, null, false),
+                new TableRead(relation, List.of(), null, null),
                 List.of(),
                 null,
                 RowIdentity.NONE,
@@ -60,7 +62,8 @@ public record ReadPlan(
     }
 
     public ReadPlan withNotes(List<String> newNotes) {
-        return new ReadPlan(read, splits, estimatedRows, identity, fingerprint, window, location, log, newNotes, files);
+        return new ReadPlan(
+                read, splits, estimatedRows, identity, fingerprint, window, location, log, newNotes, files, fileCount);
     }
 
     public ReadPlan withNote(String note) {
@@ -68,7 +71,8 @@ public record ReadPlan(
     }
 
     public ReadPlan withLog(LogPlan newLog) {
-        return new ReadPlan(read, splits, estimatedRows, identity, fingerprint, window, location, newLog, notes, files);
+        return new ReadPlan(
+                read, splits, estimatedRows, identity, fingerprint, window, location, newLog, notes, files, fileCount);
     }
 
     public boolean isIdle() {

@@ -11,14 +11,12 @@ import org.jspecify.annotations.Nullable;
  * @param columns those that are read, in the order of the sink
  * @param condition which rows, in the connector's own terms; null for all
  * @param snapshot the connector's own description of the snapshot that the splits share, if they do
- * @param windowed whether the rows are those from a watermark on
  */
 public record TableRead(
         Relation relation,
         List<SourceColumn> columns,
         @Nullable String condition,
-        @Nullable String snapshot,
-        boolean windowed) {
+        @Nullable String snapshot) {
     /** Guards a reader against decoding by types that no longer hold. */
     public void requireUnchanged(List<SourceColumn> current) {
         if (!Set.copyOf(current).containsAll(columns)) {

@@ -1,8 +1,11 @@
 package io.lakeferry.job.state;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.lakeferry.core.destination.Bookmark;
 import io.lakeferry.core.destination.Outcome;
 import io.lakeferry.core.error.Problem;
 import io.lakeferry.core.event.LogReport;
@@ -11,6 +14,7 @@ import io.lakeferry.core.event.Status;
 import io.lakeferry.core.event.StatusEvent;
 import io.lakeferry.core.event.TableReport;
 import io.lakeferry.core.plan.TableCopy;
+import io.lakeferry.core.source.FilePosition;
 import io.lakeferry.core.source.LogPosition;
 import io.lakeferry.core.source.Watermark;
 import io.lakeferry.core.value.ValueText;
@@ -45,6 +49,7 @@ public final class TableRun {
     private long rowsWritten;
     private long rowsUpdated;
     private long rowsDeleted;
+    private long filesRead;
     private long filesWritten;
     private long bytesWritten;
     private @Nullable Long estimatedRows;
@@ -76,10 +81,21 @@ public final class TableRun {
     }
 
     /** The first call tells where the table stood before the run; null if nowhere. */
-    public void reach(@Nullable Watermark watermark, @Nullable LogPosition inLog) {
-        String at = inLog != null
-                ? inLog.at()
-                : watermark == null || watermark.highest() == null ? null : ValueText.shown(watermark.highest());
+    public void reach(@Nullable Bookmark bookmark) {
+        LogPosition inLog = bookmark == null ? null : bookmark.log();
+        FilePosition files = bookmark == null ? null : bookmark.files();
+        if (inLog != null || (files != null && files.read() != null)) {
+            reachText(inLog != null ? inLog.at() : requireNonNull(files).summary());
+        } else {
+            reachWatermark(bookmark == null ? null : bookmark.watermark());
+        }
+    }
+
+    public void reachWatermark(@Nullable Watermark watermark) {
+        reachText(watermark == null || watermark.highest() == null ? null : ValueText.shown(watermark.highest()));
+    }
+
+    private void reachText(@Nullable String at) {
         positions = new Positions(positions == null ? at : positions.before(), at);
     }
 
@@ -108,6 +124,10 @@ public final class TableRun {
                 : planNotes;
     }
 
+    public void setFilesRead(long files) {
+        filesRead = files;
+    }
+
     public void addNote(String note) {
         notes = Stream.concat(notes.stream(), Stream.of(note)).toList();
     }
@@ -118,7 +138,9 @@ public final class TableRun {
 
     public void setWritten(Outcome outcome) {
         rowsWritten += outcome.written();
+        rowsUpdated += outcome.updated();
         rowsDeleted += outcome.deleted();
+        filesWritten += outcome.files();
         bytesWritten += outcome.bytes();
     }
 
@@ -171,7 +193,7 @@ public final class TableRun {
                 rowsWritten - rowsUpdated,
                 rowsUpdated,
                 rowsDeleted,
-                0,
+                filesRead,
                 filesWritten,
                 bytesWritten,
                 estimatedRows,

@@ -2,7 +2,11 @@ import { html, useState } from "../library.js";
 import { call, may, url, useAction, useApi } from "../api.js";
 import { count, includes, number } from "../format.js";
 import { Card, Empty, Field, Input, Loaded, Problem, Search, Table, useSlice } from "../parts.js";
-import { columnsOf, isQuery, isWildcard, listOf } from "./entries.js";
+import { columnsOf, isFiles, isQuery, isWildcard, listOf } from "./entries.js";
+
+const changeAt = (index, changes) => (entries) =>
+  entries.map((entry, position) => (position === index ? { ...entry, ...changes } : entry));
+const removeAt = (index) => (entries) => entries.filter((_, position) => position !== index);
 
 function Sample({ columns, rows, estimatedRows }) {
   const [search, setSearch] = useState("");
@@ -52,11 +56,7 @@ function Sample({ columns, rows, estimatedRows }) {
 function Tables({ job, editTables, onPreview }) {
   const [search, setSearch] = useState("");
   const listed = useApi(url`/connections/${job.source.connection}/tables`);
-  const chosen = new Set(
-    listOf(job.tables)
-      .filter((entry) => !isQuery(entry))
-      .map((entry) => entry.from),
-  );
+  const chosen = new Set(listOf(job.tables).flatMap((entry) => entry.from ?? []));
   // Wildcards, and names that the source spells otherwise or lacks, stay in view so that they can be dropped.
   const [typed] = useState([...chosen]);
   const known = new Set(listed.data?.items);
@@ -126,8 +126,7 @@ function Tables({ job, editTables, onPreview }) {
 
 function Queries({ job, editTables, onPreview }) {
   const admin = may("admin");
-  const change = (index, changes) =>
-    editTables((entries) => entries.map((entry, position) => (position === index ? { ...entry, ...changes } : entry)));
+  const change = (index, changes) => editTables(changeAt(index, changes));
   const query = (entry, index) =>
     isQuery(entry) &&
     html`
@@ -152,9 +151,7 @@ function Queries({ job, editTables, onPreview }) {
               <button onClick=${onPreview(entry.to || "the query", { query: entry.query })}>Preview query</button>
             `
           }
-          <button onClick=${() => editTables((entries) => entries.filter((_, position) => position !== index))}>
-            Remove
-          </button>
+          <button onClick=${() => editTables(removeAt(index))}>Remove</button>
         </div>
       </div>
     `;
@@ -174,6 +171,38 @@ function Queries({ job, editTables, onPreview }) {
       }
     >
       ${listOf(job.tables).map(query)}
+    <//>
+  `;
+}
+
+function Files({ job, editTables }) {
+  const files = (entry, index) =>
+    isFiles(entry) &&
+    html`
+      <div class="body fields">
+        <${Field} label="Path">
+          <${Input}
+            placeholder="sales/*.csv"
+            value=${entry.path}
+            onValue=${(path) => editTables(changeAt(index, { path }))}
+          />
+        <//>
+        <${Field} label="Destination table">
+          <${Input} value=${entry.to} onValue=${(to) => editTables(changeAt(index, { to }))} />
+        <//>
+        <button onClick=${() => editTables(removeAt(index))}>Remove</button>
+      </div>
+    `;
+  const add = () =>
+    editTables((entries) => [...entries, { path: "", to: `files_${entries.filter(isFiles).length + 1}` }]);
+  return html`
+    <${Card}
+      title="CSV, JSON Lines or Parquet files"
+      tools=${html`
+        <button onClick=${add}>Add files</button>
+      `}
+    >
+      ${listOf(job.tables).map(files)}
     <//>
   `;
 }
@@ -212,7 +241,7 @@ export function Data(properties) {
                 `
           }
         <//>
-        <${Queries} ...${properties} onPreview=${onPreview} />
+        <${properties.fromFolder ? Files : Queries} ...${properties} onPreview=${onPreview} />
       </div>
     </div>
   `;

@@ -26,10 +26,20 @@ export function changed(object, changes) {
 const without = (keys) => Object.fromEntries(keys.map((key) => [key, undefined]));
 
 export const isQuery = (entry) => entry.query !== undefined;
-export const isWildcard = (entry) => !isQuery(entry) && entry.from.replace(/"[^"]*"/g, "").includes("*");
-export const label = (entry) => entry.from ?? `${entry.to ?? ""} (query)`;
+export const isFiles = (entry) => entry.path !== undefined;
+export const isWildcard = (entry) => entry.from?.replace(/"[^"]*"/g, "").includes("*");
+export const label = (entry) => entry.from ?? `${entry.to ?? ""} (${isQuery(entry) ? "query" : "files"})`;
+export const hasColumns = (entry) => !isWildcard(entry) && !isFiles(entry);
+export const isFolder = (connection) => !/^(jdbc:|\$\{)/.test(connection.url);
+
+export function readsOf(entry, fromFolder) {
+  if (fromFolder) return ["full", "newFiles"];
+  return isQuery(entry) ? ["full", "watermark"] : ["full", "watermark", "cdc"];
+}
+
 export const setting = (job, entry, key) => entry[key] ?? job.defaults?.[key];
-export const readOf = (job, entry) => (setting(job, entry, "read") ?? "full").toLowerCase();
+export const readOf = (job, entry) =>
+  (setting(job, entry, "read") ?? "full").toLowerCase().replace("newfiles", "newFiles");
 
 /** The tables that are asked for in one turn of the page share a request. */
 function describe(connection, table) {
@@ -80,7 +90,7 @@ export function withRead(job, entry, read) {
 }
 
 export const lacksWatermark = (job, entry) =>
-  readOf(job, entry) === "watermark" && !setting(job, entry, "watermark") && !isWildcard(entry);
+  readOf(job, entry) === "watermark" && !setting(job, entry, "watermark") && hasColumns(entry);
 
 /** A column that tells of changes is best, and merges if there is a key. One that only tells of new rows appends. */
 export function withSuggestion(job, entry, columns) {

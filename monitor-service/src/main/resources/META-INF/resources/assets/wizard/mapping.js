@@ -5,7 +5,8 @@ import {
   changed,
   columnsOf,
   isQuery,
-  isWildcard,
+  hasColumns,
+  readsOf,
   label,
   lacksWatermark,
   listOf,
@@ -45,7 +46,7 @@ const WRITES = {
 function useColumns(job, entry, wanted) {
   const [state, setState] = useState({});
   useEffect(() => {
-    if (wanted && !isWildcard(entry))
+    if (wanted && hasColumns(entry))
       columnsOf(job, entry).then(
         (columns) => setState({ columns }),
         (error) => setState({ error }),
@@ -134,7 +135,7 @@ function Columns({ job, entry, columns, keyed, onChange }) {
   `;
 }
 
-function Entry({ job, entry, onChange }) {
+function Entry({ job, entry, fromFolder, onChange }) {
   const [open, setOpen] = useState(false);
   const name = label(entry);
   const read = readOf(job, entry);
@@ -153,7 +154,7 @@ function Entry({ job, entry, onChange }) {
     <tr class=${open ? "opened" : ""}>
       <td>
         ${
-          isWildcard(entry)
+          !hasColumns(entry)
             ? name
             : html`
                 <button class="disclose" aria-expanded=${open} onClick=${() => setOpen(!open)}>${name}</button>
@@ -172,7 +173,7 @@ function Entry({ job, entry, onChange }) {
         <${Select}
           aria-label="Read mode of ${name}"
           value=${read}
-          options=${["full", "watermark", ...(isQuery(entry) ? [] : ["cdc"])]}
+          options=${readsOf(entry, fromFolder)}
           onValue=${(mode) => onChange(withRead(job, entry, mode))}
         />
       </td>
@@ -192,7 +193,7 @@ function Entry({ job, entry, onChange }) {
         <${Select}
           aria-label="Write mode of ${name}"
           value=${write}
-          options=${WRITES[read] ?? []}
+          options=${WRITES[read] ?? WRITES.watermark}
           onValue=${(mode) => onChange(withWrite(job, entry, mode))}
         />
       </td>
@@ -270,7 +271,7 @@ function useSuggestions(job, editTables) {
   ];
 }
 
-export function Mapping({ job, editTables }) {
+export function Mapping({ job, editTables, fromFolder }) {
   const [search, setSearch] = useState("");
   const news = useSuggestions(job, editTables);
   const { items, pager } = useSlice(
@@ -296,7 +297,13 @@ export function Mapping({ job, editTables }) {
               <${Table} columns=${["Source", "Destination", "Read", "Watermark", "Write", "Key"]}>
                 ${items.map(
                   ([index, entry]) => html`
-                    <${Entry} key=${index} job=${job} entry=${entry} onChange=${replace(index)} />
+                    <${Entry}
+                      key=${index}
+                      job=${job}
+                      entry=${entry}
+                      fromFolder=${fromFolder}
+                      onChange=${replace(index)}
+                    />
                   `,
                 )}
               <//>

@@ -1,6 +1,6 @@
 import { html } from "../library.js";
 import { Card, Empty } from "../parts.js";
-import { isQuery, isWildcard, listOf, readOf, withRead } from "./entries.js";
+import { isWildcard, listOf, readOf, readsOf, withRead } from "./entries.js";
 
 const MODES = [
   ["full", "Full copy", "Each run reads every row, and replaces the table in one commit."],
@@ -14,23 +14,27 @@ const MODES = [
     "Change data capture",
     "After the first run, inserts, updates and deletes come from the source's log, which must be switched on.",
   ],
+  ["newFiles", "New files only", "After the first run, only the files that the table does not have yet are read."],
 ];
 
-/** A query has no log, and a wildcard no column to suggest. */
-const allows = (entry, read) => !(read === "cdc" && isQuery(entry)) && !(read === "watermark" && isWildcard(entry));
+/** A wildcard has no column to suggest. */
+const allows = (entry, read, fromFolder) =>
+  readsOf(entry, fromFolder).includes(read) && !(read === "watermark" && isWildcard(entry));
 
-export function Mode({ job, editTables }) {
+export function Mode({ job, editTables, fromFolder }) {
   if (job.tablesFrom)
     return html`
       <${Card}><${Empty} title="The job's list gives each table's mode" /><//>
     `;
   const reads = new Set(listOf(job.tables).map((entry) => readOf(job, entry)));
   const choose = (read) =>
-    editTables((entries) => entries.map((entry) => (allows(entry, read) ? withRead(job, entry, read) : entry)));
+    editTables((entries) =>
+      entries.map((entry) => (allows(entry, read, fromFolder) ? withRead(job, entry, read) : entry)),
+    );
   return html`
     <${Card} title="How are the tables read?">
       <div class="choices" role="radiogroup" aria-label="Mode">
-        ${MODES.map(
+        ${MODES.filter(([read]) => readsOf({}, fromFolder).includes(read)).map(
           ([read, title, meaning]) => html`
             <label class="choice">
               <input

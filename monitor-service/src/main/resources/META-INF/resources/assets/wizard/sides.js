@@ -2,7 +2,7 @@ import { html, useState } from "../library.js";
 import { may, useApi } from "../api.js";
 import { Card, Empty, Field, Input, Loaded } from "../parts.js";
 import { ConnectionDialog } from "../pages/connections.js";
-import { changed } from "./entries.js";
+import { changed, isFolder } from "./entries.js";
 
 function Side({ side, title, job, edit }) {
   const connections = useApi("/connections");
@@ -46,7 +46,7 @@ function Side({ side, title, job, edit }) {
       <//>
       ${
         chosen &&
-        !/^(jdbc:|\$\{)/.test(chosen.url) &&
+        isFolder(chosen) &&
         html`
           <div class="body">
             <${Field} label="Folder" hint="Optional: a folder inside the connection's.">

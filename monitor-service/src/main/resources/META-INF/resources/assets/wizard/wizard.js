@@ -3,7 +3,7 @@ import { go, url, useApi } from "../api.js";
 import { Loaded, Page } from "../parts.js";
 import { Data } from "./data.js";
 import { Destination, Source } from "./sides.js";
-import { forgetColumns, listOf } from "./entries.js";
+import { forgetColumns, isFolder, listOf } from "./entries.js";
 import { Mapping } from "./mapping.js";
 import { Mode } from "./mode.js";
 import { Review } from "./review.js";
@@ -45,6 +45,9 @@ function Steps({ name, step, saved }) {
   const draft = useDraft(name, saved);
   const { job, edit } = draft;
   useEffect(forgetColumns, []);
+  const source = useApi(step && step !== "source" ? "/connections" : null).data?.items.find(
+    (known) => known.name === job.source?.connection,
+  );
   const reachable = STEPS.findIndex((candidate, index) => candidate.lacks?.(job) || index === STEPS.length - 1);
   const index = Math.min(
     reachable,
@@ -88,7 +91,14 @@ function Steps({ name, step, saved }) {
           `,
         )}
       </ol>
-      <${STEPS[index].view} job=${job} edit=${edit} editTables=${editTables} draft=${draft} back=${back} />
+      <${STEPS[index].view}
+        job=${job}
+        edit=${edit}
+        editTables=${editTables}
+        draft=${draft}
+        back=${back}
+        fromFolder=${Boolean(source) && isFolder(source)}
+      />
       ${
         index < STEPS.length - 1 &&
         html`

@@ -73,13 +73,9 @@ final class DeltaCommit {
         }
         return PositionFile.read(folder, load.token())
                 .map(PositionFile::outcome)
-                .orElseGet(() -> new Outcome(
+                .orElseGet(() -> Outcome.added(
                         splits.stream().mapToLong(StagedSplit::rows).sum(),
-                        0,
-                        0,
-                        0,
-                        splits.stream().mapToLong(StagedSplit::bytes).sum(),
-                        true));
+                        splits.stream().mapToLong(StagedSplit::bytes).sum()));
     }
 
     private Outcome commitOnto(CurrentTable table, NewFiles files) throws IOException {
@@ -94,7 +90,7 @@ final class DeltaCommit {
                 && after.definition().equals(table.definition())
                 && load.bookmark().equals(state.bookmark())
                 && state.outsiders() == TableState.Outsiders.NOTHING) {
-            return new Outcome(0, outcome.unchanged(), outcome.superseded(), 0, 0, false);
+            return Outcome.nothing(outcome.unchanged(), outcome.superseded());
         }
         // Derived from the load, so that every attempt at creating the table agrees with the position file.
         String tableId = table.snapshot()

@@ -63,9 +63,15 @@ final class TableUpdate {
                 actions,
                 new Outcome(
                         changes.added().size(),
+                        load.settings().write() == WriteMode.HISTORY
+                                ? 0
+                                : Math.min(
+                                        changes.added().size(),
+                                        changes.replaced().size()),
                         changes.unchanged(),
                         changes.superseded(),
                         changes.missing().size(),
+                        actions.added().size(),
                         actions.added().stream()
                                 .mapToLong(FileActions.NewFile::bytes)
                                 .sum(),

@@ -82,8 +82,7 @@ final class DeltaReading {
                         request.relation(),
                         selection.columns(),
                         Json.toText(new Versions(table.id(), table.version(), after)),
-                        null,
-                        false),
+                        null),
                 splits.spell(indexes ->
                         indexes.isEmpty() ? "0-0" : indexes.get(0) + "-" + (indexes.get(0) + indexes.size())),
                 null,
@@ -98,7 +97,8 @@ final class DeltaReading {
                                 Long.toString(table.version()),
                                 "version " + table.version() + " of the source",
                                 Map.of())
-                        : null);
+                        : null,
+                files.size());
     }
 
     private boolean isAnyVacuumed(List<DeltaTable.File> files) throws IOException {

@@ -79,7 +79,7 @@ final class FilePlanner {
                 settings);
         String order = settings.write().isKeyed() ? relation.settings().fileColumn() : null;
         return new ReadPlan(
-                new TableRead(relation, selection.columns(), survey.layout(), null, false),
+                new TableRead(relation, selection.columns(), survey.layout(), null),
                 files.isEmpty() ? List.of(Part.pack(List.of())) : requireFit(splits.spell(Part::pack)),
                 files.isEmpty() ? 0 : survey.rows(),
                 identity(
@@ -96,7 +96,8 @@ final class FilePlanner {
                 new FilePosition(
                         settings.read() == ReadMode.NEW_FILES ? seen.with(all) : null,
                         all.size() + (all.size() == 1 ? " file" : " files"),
-                        survey.looks()));
+                        survey.looks()),
+                files.size());
     }
 
     private boolean isReadAgain(SourceFile file, SeenFiles seen) {

@@ -145,7 +145,7 @@ public final class ReadDraft {
     public ReadPlan toPlan(List<String> splits, @Nullable Long estimatedRows, @Nullable String snapshot)
             throws SQLException {
         return new ReadPlan(
-                new TableRead(request.relation(), selection.columns(), condition(), snapshot, condition != null),
+                new TableRead(request.relation(), selection.columns(), condition(), snapshot),
                 splits,
                 estimatedRows,
                 identity(),

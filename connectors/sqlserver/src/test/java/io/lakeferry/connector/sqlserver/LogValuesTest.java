@@ -114,7 +114,7 @@ class LogValuesTest {
         List<Object> arrived = new ArrayList<>();
 
         if (logged != null) {
-            LogValues.decoders(new TableRead(new Relation.Query(""), List.of(column), null, null, false))
+            LogValues.decoders(new TableRead(new Relation.Query(""), List.of(column), null, null))
                     .get(0)
                     .decode(logged, Casts.of(mapped.type(), Scalar.STRING, new ValueSink(Scalar.STRING, arrived::add)));
         }

@@ -69,9 +69,8 @@ final class TableCommit {
         if (own.isEmpty()) {
             table.requireNotOvertaken(load);
         }
-        return own.map(last -> last.token() == load.token()
-                ? requireNonNull(last.outcome())
-                : new Outcome(staged.rows(), 0, 0, 0, 0, true));
+        return own.map(last ->
+                last.token() == load.token() ? requireNonNull(last.outcome()) : Outcome.added(staged.rows(), 0));
     }
 
     /** Everything that comes before the first row is changed. */

@@ -244,9 +244,11 @@ final class TableWrite {
         long bytes = all.splits().stream().mapToLong(StagedSplit::bytes).sum();
         return new Outcome(
                 count,
+                load.replaces() ? 0 : Math.min(count, updated),
                 all.rows() - count - superseded,
                 superseded,
                 missing,
+                0,
                 count == 0 ? 0 : (long) ((double) bytes * (double) count / (double) all.rows()),
                 committed);
     }
