@@ -1,19 +1,18 @@
 package io.lakeferry.connector.files;
 
 import java.math.BigDecimal;
+import java.nio.CharBuffer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads numbers as people write them. It holds the last that it has read. */
 final class NumberText {
     private static final int LONG_DIGITS = 18;
     private static final int GROUP_DIGITS = 3;
-    private static final int MAX_EXPONENT_DIGITS = 3;
+    private static final Pattern EXPONENT = Pattern.compile("[eE][-+]?\\d{1,3}");
     private static final int MAX_CHARACTERS = 400;
 
     private static final char MINUS_SIGN = '\u2212';
-
-    /** Spaces, plain and unbreakable, and the Swiss apostrophe. */
-    private static final String SPACERS = " \u00A0\u202F'\u2019";
 
     private char separator;
     private long unscaled;
@@ -43,9 +42,7 @@ final class NumberText {
                 digits = digits * 10 + digit;
                 wholeDigits++;
                 run++;
-            } else if ((groups == 0
-                            ? chars[index] == grouping || SPACERS.indexOf(chars[index]) >= 0
-                            : chars[index] == separator)
+            } else if ((groups == 0 ? chars[index] == grouping || isSpacer(chars[index]) : chars[index] == separator)
                     && run > 0
                     && (groups == 0 ? run <= GROUP_DIGITS && chars[first] != '0' : run == GROUP_DIGITS)) {
                 separator = chars[index];
@@ -72,12 +69,15 @@ final class NumberText {
         if (index == end && wholeDigits + scale <= LONG_DIGITS) {
             return true;
         }
-        String exponent = new String(chars, index, end - index);
-        if (index < end && !exponent.matches("[eE][-+]?\\d{1," + MAX_EXPONENT_DIGITS + "}")) {
+
+        if (index < end
+                && (Character.toUpperCase(chars[index]) != 'E'
+                        || !EXPONENT.matcher(CharBuffer.wrap(chars, index, end - index))
+                                .matches())) {
             return false;
         }
         // 12E3 is more often a code than a number.
-        padded |= index < end && !hasPoint && Character.isDigit(exponent.charAt(1));
+        padded |= index < end && !hasPoint && Character.isDigit(chars[index + 1]);
         large = new BigDecimal((negative ? "-" : "")
                 + new String(chars, first, end - first)
                         .replace(String.valueOf(separator), "")
@@ -85,6 +85,11 @@ final class NumberText {
         scale = Math.max(0, large.scale());
         wholeDigits = Math.max(0, large.precision() - large.scale());
         return true;
+    }
+
+    /** Spaces, plain and unbreakable, and the Swiss apostrophe. */
+    private static boolean isSpacer(char sign) {
+        return sign == ' ' || sign == '\u00A0' || sign == '\u202F' || sign == '\'' || sign == '\u2019';
     }
 
     /** Whether {@link #unscaled} holds it. */
