@@ -100,7 +100,7 @@ class AzureLoginIT {
     private void use(String options, String user, String password, String token) throws IOException {
         requests.clear();
         try (Store store =
-                TestStore.open(new Endpoint("destination", azurite.url() + options, user, password, token, "/"))) {
+                TestStore.open(new Endpoint("destination", azurite.url() + options, user, password, token, "/", 0))) {
             new Folder(store).create("file", new byte[] {7});
             assertThat(new Folder(store).read("file")).containsExactly(7);
         }

@@ -254,6 +254,20 @@ class ApiIT {
     }
 
     @Test
+    void aPathDoesNotLeaveItsConnectionByALink(@TempDir Path outside) throws IOException {
+        Files.createSymbolicLink(Files.createDirectories(LAKE).resolve("exit"), outside);
+        ADMIN.putJob(
+                        "leaving",
+                        0,
+                        job("leaving", "tables: [{from: api.item}]")
+                                .replace("connection: lake", "connection: lake, path: exit/deeper"))
+                .statusCode(200);
+
+        assertThat(ADMIN.run("leaving").error().cause()).contains("leads out of its connection");
+        assertThat(outside).isEmptyDirectory();
+    }
+
+    @Test
     void aTableThatIsNotCopiedGoesStale() {
         save("stale", "staleAfter: 1s\ntables: [{from: api.item, to: stale}]");
         ADMIN.run("stale");

@@ -48,16 +48,22 @@ final class LocalStore implements Store {
 
     private Path file(String path) throws IOException {
         Path file = resolve(path);
-        if (links == Stores.Links.WITHIN_ROOT && Files.exists(root)) {
-            Path existing = file;
-            while (!Files.exists(existing)) {
-                existing = requireNonNull(existing.getParent());
-            }
-            if (!existing.toRealPath().startsWith(root.toRealPath())) {
-                throw Folder.outside("the target of a link in " + path);
-            }
+        if (links == Stores.Links.WITHIN_ROOT && !staysInside(root, file)) {
+            throw Folder.outside("the target of a link in " + path);
         }
         return file;
+    }
+
+    /** With the links followed that are on its way. Neither needs to exist. */
+    static boolean staysInside(Path folder, Path below) throws IOException {
+        if (!Files.exists(folder)) {
+            return true;
+        }
+        Path existing = below;
+        while (!Files.exists(existing)) {
+            existing = requireNonNull(existing.getParent());
+        }
+        return existing.toRealPath().startsWith(folder.toRealPath());
     }
 
     @Override

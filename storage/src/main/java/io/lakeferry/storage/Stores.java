@@ -1,6 +1,10 @@
 package io.lakeferry.storage;
 
+import static java.util.Objects.requireNonNull;
+
+import io.lakeferry.core.error.FileErrors;
 import io.lakeferry.core.job.Endpoint;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -46,11 +50,31 @@ public final class Stores {
             if (path.isBlank() || path.startsWith("//")) {
                 throw new IllegalArgumentException("it names no local folder");
             }
-            return Path.of(resolved.baseDirectory()).resolve(path).normalize();
+            return requireInsideConnection(
+                    Path.of(resolved.baseDirectory()).resolve(path).normalize(), resolved.pathDepth());
         } catch (IllegalArgumentException e) {
             throw StoreUrl.invalid(
                     "'" + resolved.displayUrl() + "' is not a usable folder: " + e.getMessage(),
                     "Give a path such as ./lake.");
         }
+    }
+
+    /** A job's own path may not be a link that leaves its connection's folder. */
+    private static Path requireInsideConnection(Path folder, int pathDepth) {
+        Path connection = folder;
+        for (int level = 0; level < pathDepth; level++) {
+            connection = requireNonNull(connection.getParent());
+        }
+        try {
+            if (pathDepth == 0 || LocalStore.staysInside(connection, folder)) {
+                return folder;
+            }
+        } catch (IOException e) {
+            throw StoreUrl.invalid(
+                    "cannot follow the path: " + FileErrors.reason(e), "Check the folder's permissions.");
+        }
+        throw StoreUrl.invalid(
+                "the path leads out of its connection, by a symbolic link",
+                "Use a folder inside it, or a connection for the link's target.");
     }
 }

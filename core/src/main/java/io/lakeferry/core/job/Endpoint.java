@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param place file and line, for messages
  * @param baseDirectory where relative paths start
+ * @param pathDepth how many of the url's last folders a job has added to those of its connection
  */
 public record Endpoint(
         String place,
@@ -27,7 +28,8 @@ public record Endpoint(
         @Nullable String user,
         @Nullable String password,
         @Nullable String accessToken,
-        String baseDirectory) {
+        String baseDirectory,
+        int pathDepth) {
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{(env|file):([^}]+)}");
     private static final Pattern SECRET_OPTION =
             Pattern.compile("(?i)(?:password|pwd|secret|token|sig)\\s*=\\s*(\\{(?:[^}]|}})*}|[^&;]+)");
@@ -37,7 +39,7 @@ public record Endpoint(
     private static final String HIDDEN = "***";
 
     public Endpoint(String place, String url, @Nullable String user, @Nullable String password, String baseDirectory) {
-        this(place, url, user, password, null, baseDirectory);
+        this(place, url, user, password, null, baseDirectory, 0);
     }
 
     public Endpoint resolve() {
@@ -47,7 +49,8 @@ public record Endpoint(
                 user == null ? null : substitute(user),
                 password == null ? null : substitute(password),
                 accessToken == null ? null : substitute(accessToken),
-                baseDirectory);
+                baseDirectory,
+                pathDepth);
     }
 
     private String substitute(String text) {

@@ -42,7 +42,8 @@ final class EndpointReader {
                         optional.apply("user"),
                         optional.apply("password"),
                         optional.apply("accessToken"),
-                        directory),
+                        directory,
+                        0),
                 fields.optional("pool").map(pool -> pool.name().strip()).orElse(null));
     }
 
@@ -65,6 +66,11 @@ final class EndpointReader {
                                         + " beside the job or in the file that --connections names; on a server, have an admin save it."));
         Endpoint root = found.endpoint();
         String url = fields.optional("path").map(path -> below(root, path)).orElse(root.url());
+        int depth = fields.optional("path")
+                .map(path -> (int) Stream.of(path.text().strip().split("/", -1))
+                        .filter(part -> !part.isEmpty())
+                        .count())
+                .orElse(0);
         return new NamedConnection(
                 found.name(),
                 new Endpoint(
@@ -73,7 +79,8 @@ final class EndpointReader {
                         root.user(),
                         root.password(),
                         root.accessToken(),
-                        root.baseDirectory()),
+                        root.baseDirectory(),
+                        depth),
                 found.pool());
     }
 

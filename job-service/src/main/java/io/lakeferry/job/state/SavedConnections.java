@@ -49,7 +49,8 @@ public final class SavedConnections {
                                 stored.user(),
                                 open(name, stored.password()),
                                 open(name, stored.accessToken()),
-                                "/"),
+                                "/",
+                                0),
                         stored.pool()));
     }
 

@@ -49,7 +49,8 @@ class AzureLoginTest {
                                 token == null ? "reader" : null,
                                 token == null ? "secret" : null,
                                 token,
-                                "/"))) {
+                                "/",
+                                0))) {
             CompletableFuture<Void> served =
                     CompletableFuture.runAsync(() -> IntStream.of(errors).forEach(error -> refuse(server, error)));
             Problem problem = catchThrowableOfType(LakeferryException.class, () -> source.catalogue(new Cancellation()))
