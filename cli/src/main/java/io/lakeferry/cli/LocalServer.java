@@ -17,6 +17,9 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A server in this process: the four services on H2 and embedded Kafka, with state that lasts. */
@@ -68,6 +71,10 @@ final class LocalServer {
                         Integer.toString(httpPort),
                         "quarkus.datasource.jdbc.url",
                         "jdbc:h2:file:" + folder.path().resolve("state") + SingleProcess.H2_OPTIONS + H2_FILE_OPTIONS,
+                        "single-process.seek",
+                        "0",
+                        "single-process.commits",
+                        "latest",
                         // What the workers of the last start said no longer matters.
                         "mp.messaging.incoming.control.assign-seek",
                         "0:-1"));
@@ -98,7 +105,7 @@ final class LocalServer {
     private static void stop(@Nullable EmbeddedKafka kafka) {
         if (kafka != null) {
             // The clients would complain that it has gone.
-            java.util.logging.Logger.getLogger("").setLevel(java.util.logging.Level.OFF);
+            Stream.of(Logger.getLogger("").getHandlers()).forEach(handler -> handler.setLevel(Level.OFF));
             CompletableFuture.runAsync(kafka::close)
                     .completeOnTimeout(null, STOP_PATIENCE.toSeconds(), TimeUnit.SECONDS)
                     .join();

@@ -36,6 +36,9 @@ class RestartIT {
                     .containsPattern(
                             "(?s)total +succeeded +30,059 .*total +succeeded +2 .*total +succeeded +0 .*total +succeeded +3 ")
                     .doesNotContain("\u001B", "error");
+            send(demo, RunCommand.of("later", "too early"));
+            Api.eventually(() ->
+                    assertThat(demo.broker().readAll("run-commands-rejected")).hasSize(1));
             assertThat(Cli.call("serve", "--data-dir", directory, "--port", 0).err())
                     .contains("another server is using it");
             new Api(demo.url(), token)
@@ -50,16 +53,24 @@ class RestartIT {
         try (Server server = Server.start(directory, Map.of(), "serve", "--data-dir", directory, "--port", 0)) {
             Api api = new Api(server.url(), token);
             api.get("/connections").body("items.name", contains("lake", "last", "sample"));
-            try (KafkaProducer<String, byte[]> producer = server.broker().producer()) {
-                producer.send(new ProducerRecord<>("run-commands", Json.toBytes(RunCommand.of("demo", "from outside"))))
-                        .get();
-            }
+            send(server, RunCommand.of("demo", "from outside"));
             Api.eventually(() -> api.get("/statistics/runs?job=demo&status=succeeded")
                     .body("items.totals.rowsWritten", contains(0, 3, 0, 2, 30_059)));
 
+            assertThat(server.broker().readAll("run-commands-rejected"))
+                    .as("no command is read again")
+                    .hasSize(1);
+
             server.process().destroy();
             assertThat(server.process().waitFor()).isZero();
-            assertThat(server.output()).doesNotContain(token);
+            assertThat(server.output()).doesNotContain(token, "NetworkClient");
+        }
+    }
+
+    private static void send(Server server, RunCommand command) throws Exception {
+        try (KafkaProducer<String, byte[]> producer = server.broker().producer()) {
+            producer.send(new ProducerRecord<>("run-commands", Json.toBytes(command)))
+                    .get();
         }
     }
 }
