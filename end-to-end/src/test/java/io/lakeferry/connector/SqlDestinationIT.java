@@ -213,7 +213,17 @@ class SqlDestinationIT extends DestinationContract {
                 .plan(ReadRequest.everything(new Relation.Query("select 2 as id")), 1, new Cancellation())) {
             ReadPlan plan = planned.plan();
             ReadPlan twice = new ReadPlan(
-                    plan.read(), List.of("all", "all"), null, plan.identity(), "", null, null, null, List.of());
+                    plan.read(),
+                    List.of("all", "all"),
+                    null,
+                    plan.identity(),
+                    "",
+                    null,
+                    null,
+                    null,
+                    List.of(),
+                    null,
+                    0);
             destination.stage(load, 1, 1).close();
 
             destination.commit(load, List.of(new StagedSplit(0, 1, 1, 1, 0), copier.stageSplit(twice, load, 1, 2)));

@@ -77,6 +77,7 @@ abstract class CoordinatorRig {
             List.of(),
             null,
             null,
+            null,
             null));
 
     record Settings(Optional<Path> directory, Duration lease, int parallelTables, int parallelRuns, int retries)
@@ -224,7 +225,8 @@ abstract class CoordinatorRig {
                 List.of(new SourceColumn("id", "int", ColumnType.Scalar.INTEGER, true, null)),
                 null,
                 snapshot);
-        return new Result.Planned(new ReadPlan(read, splits, null, RowIdentity.NONE, "", null, null, null, List.of()));
+        return new Result.Planned(
+                new ReadPlan(read, splits, null, RowIdentity.NONE, "", null, null, null, List.of(), null, 0));
     }
 
     <T extends StatusEvent> T last(Class<T> type) {

@@ -69,39 +69,6 @@ public record TableState(
         partitionBy = requireNonNullElse(partitionBy, List.of());
     }
 
-    public TableState(
-            long version,
-            List<Column> columns,
-            long token,
-            @Nullable String owner,
-            boolean holdsForeignRows,
-            String forbiddenCharacters,
-            long batchBytes,
-            boolean empty,
-            @Nullable Bookmark bookmark,
-            Outsiders outsiders,
-            List<String> partitionBy,
-            @Nullable Integer lastColumnId,
-            @Nullable String highest,
-            @Nullable SqlTable sql) {
-        this(
-                version,
-                columns,
-                token,
-                owner,
-                holdsForeignRows,
-                forbiddenCharacters,
-                batchBytes,
-                empty,
-                bookmark,
-                outsiders,
-                partitionBy,
-                lastColumnId,
-                highest,
-                sql,
-                null);
-    }
-
     public TableState withFolder(InFolder newFolder) {
         return new TableState(
                 version,

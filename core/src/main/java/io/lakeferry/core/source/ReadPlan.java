@@ -33,20 +33,6 @@ public record ReadPlan(
         notes = requireNonNullElse(notes, List.of());
     }
 
-    /** For a database. */
-    public ReadPlan(
-            TableRead read,
-            List<String> splits,
-            @Nullable Long estimatedRows,
-            RowIdentity identity,
-            String fingerprint,
-            @Nullable Window window,
-            @Nullable String location,
-            @Nullable LogPlan log,
-            List<String> notes) {
-        this(read, splits, estimatedRows, identity, fingerprint, window, location, log, notes, null, 0);
-    }
-
     /** There is no new file, and so there are no columns either. */
     public static ReadPlan idle(Relation relation, String fingerprint, List<String> notes) {
         return new ReadPlan(
@@ -58,7 +44,9 @@ public record ReadPlan(
                 new Window(null, null, null, true, notes),
                 null,
                 null,
-                List.of());
+                List.of(),
+                null,
+                0);
     }
 
     public ReadPlan withNotes(List<String> newNotes) {

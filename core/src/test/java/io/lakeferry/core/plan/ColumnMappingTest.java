@@ -30,6 +30,7 @@ class ColumnMappingTest {
                 List.of(),
                 null,
                 null,
+                null,
                 null);
         ColumnMapping mapping = new ColumnMapping(state, TableSettings.fullCopy(mode, true));
         Stream.of(names).forEach(name -> mapping.addConstant(name, Scalar.INTEGER));

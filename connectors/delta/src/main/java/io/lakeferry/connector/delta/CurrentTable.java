@@ -143,6 +143,7 @@ final class CurrentTable {
                 definition.partitionBy(),
                 definition.lastColumnId(),
                 null,
+                null,
                 null);
     }
 }

@@ -155,7 +155,9 @@ public final class ReadDraft {
                         ? database.location(rows.connection(), table.name()).orElse(null)
                         : null,
                 null,
-                List.of());
+                List.of(),
+                null,
+                0);
     }
 
     private RowIdentity identity() throws SQLException {

@@ -139,7 +139,8 @@ final class TargetTable {
                 new SqlTable(
                         session.dialect().traits(),
                         session.database().location(session.connection(), name).orElseThrow(),
-                        own.map(Progress::origins).orElse(Map.of())));
+                        own.map(Progress::origins).orElse(Map.of())),
+                null);
         Optional<Column> watermark = state.columnToGoOnFrom(settings);
         return watermark.isEmpty()
                 ? state
